@@ -1,0 +1,21 @@
+/* Dense products and sums, in an order that depends on the sizes alone. */
+#ifndef CORE_MATRIX_H
+#define CORE_MATRIX_H
+
+#include <hebbsim/rule.h>
+
+/* c <- keep c + scale a b, where the rows of c are `stride` apart. Idle threads help. */
+void multiply(double *c, size_t stride, double keep, double scale, hebb_matrix a, hebb_matrix b);
+
+/* c <- keep c + a'a, for a square c with no gaps, at about half the cost of `multiply`. */
+void multiply_gram(double *c, double keep, hebb_matrix a);
+
+double dot(const double *a, const double *b, size_t count);
+
+/* The sum of (a - b)^2. */
+double distance2(const double *a, const double *b, size_t count);
+
+/* Fills `to`, whose rows are `stride` apart, with the entries of any view. */
+void matrix_copy(double *to, size_t stride, hebb_matrix from);
+
+#endif

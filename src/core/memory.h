@@ -1,0 +1,52 @@
+/* Checked allocation, and how much memory the process may have. */
+#ifndef CORE_MEMORY_H
+#define CORE_MEMORY_H
+
+#include "core/error.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+static inline size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline size_t pieces(size_t total, size_t piece)
+{
+    return (total + piece - 1) / piece;
+}
+
+static inline size_t round_up(size_t value, size_t multiple)
+{
+    return pieces(value, multiple) * multiple;
+}
+
+/* Zeroed, aligned to 64 bytes, and released with free(). */
+void *allocate(size_t count, size_t size, hebb_error *error);
+
+/* The same, but not zeroed, so that pages cost nothing until they are used. */
+void *reserve(size_t count, size_t size, hebb_error *error);
+
+/* A formatted string, released with free(). */
+PRINTF_LIKE(2) char *format_text(hebb_error *error, const char *format, ...);
+
+/* Cuts one block into aligned parts. With a NULL base it only adds up their sizes. */
+typedef struct {
+    char *base;
+    size_t used;
+} carver;
+
+void *carve(carver *block, size_t count, size_t size);
+
+/* Bytes that may still be allocated, under the machine's memory, rlimits and cgroups. */
+double memory_available(void);
+
+/* Refuses, with both figures, if `what` needs more than that. A double cannot overflow. */
+bool memory_check(double bytes, const char *what, hebb_error *error);
+
+#endif
