@@ -1,0 +1,32 @@
+/* Reads a settings file, as people really save it, into entries that know their lines. */
+#ifndef CLI_INI_H
+#define CLI_INI_H
+
+#include "core/error.h"
+
+enum {
+    MAX_SETTINGS_BYTES = 1 << 20,
+    MAX_INI_ENTRIES = 4096,
+    MAX_INI_NAME = 100,
+};
+
+/* A heading, which has no key, or a setting. */
+typedef struct {
+    size_t line;
+    const char *section;
+    char *key;
+    char *value; /* the rest of the line, with its quotes and any comment */
+} ini_entry;
+
+typedef struct {
+    ini_entry *entries; /* in the order of the file, with no key twice in a section */
+    size_t count;
+    char *folder; /* that holds the file; NULL for a pipe */
+    char *text;
+} ini_file;
+
+/* Free the file either way. */
+bool ini_read(ini_file *self, const char *path, hebb_error *error);
+void ini_free(ini_file *self);
+
+#endif
