@@ -9,8 +9,11 @@ typedef struct {
     double of[HEBB_MAX_PARAMETERS + 2];
 } rule_values;
 
+typedef struct method method;
+
 typedef struct {
     const hebb_rule *rule;
+    const method *method;
     hebb_traits traits;
     hebb_setup setup; /* with nothing left automatic */
     hebb_memory memory;
@@ -19,6 +22,7 @@ typedef struct {
     size_t network_bytes; /* a network is this many bytes, aligned to 64, with no pointers */
     size_t batch_bytes;   /* working space for each batch in one call of network_train */
     size_t scratch_bytes; /* for each thread */
+    double norm2_limit;   /* of the stored weights, past which they have diverged */
 } learner;
 
 /* The defaults, then each "key=value" in `settings`, which is NULL or ends with NULL. */

@@ -7,6 +7,10 @@
 /* c <- keep c + scale a b, where the rows of c are `stride` apart. Idle threads help. */
 void multiply(double *c, size_t stride, double keep, double scale, hebb_matrix a, hebb_matrix b);
 
+/* The same in one call of BLAS, for products that are already cut to size. */
+void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_matrix a,
+                    hebb_matrix b);
+
 /* c <- keep c + a'a, for a square c with no gaps, at about half the cost of `multiply`. */
 void multiply_gram(double *c, double keep, hebb_matrix a);
 

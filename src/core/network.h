@@ -12,6 +12,9 @@ typedef struct {
     const double *inputs, *targets;
 } batch;
 
+/* Fills in the sizes of a learner that has its method and its `memory`. */
+void network_lay_out(learner *by);
+
 /* Clears the state, and takes these weights, outputs by inputs, or zeros if NULL. */
 void network_start(const learner *by, void *network, const double *weights);
 

@@ -17,6 +17,8 @@ bool team_for(size_t count, size_t scratch_bytes, team_task *task, void *context
 bool team_has_idle(void);
 
 size_t team_size(void);
+
+/* Also holds OpenBLAS to one thread a call, so call it before any product. */
 void team_set_size(size_t threads);
 
 #endif

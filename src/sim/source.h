@@ -22,11 +22,12 @@ struct source {
     uint64_t epochs;                /* if facts.rows is not 0; 0 for "auto" */
     bool fixed_rows;                /* trials differ only in the order of the rows */
     bool fixed_order;               /* and not even in that */
-    double baseline;                /* lead error of zero weights or of the mean target, or NAN */
-    size_t details;                 /* numbers that a measure adds at the last checkpoint */
-    size_t columns, rows;           /* if an input is a picture, its shape; else 0 */
-    uint64_t fingerprint;           /* of the data read from files */
-    const char *advice; /* NULL, or what to change if a rule with a rate learns slowly */
+    bool zero_diagonal;   /* weights are read, measured and saved without their diagonal */
+    double baseline;      /* lead error of zero weights or of the mean target, or NAN */
+    size_t details;       /* numbers that a measure adds at the last checkpoint */
+    size_t columns, rows; /* if an input is a picture, its shape; else 0 */
+    uint64_t fingerprint; /* of the data read from files */
+    const char *advice;   /* NULL, or what to change if a rule with a rate learns slowly */
 };
 
 /* A request for samples `first` to `first + count - 1` of a trial. They start chunk number `chunk`,
@@ -79,6 +80,7 @@ extern const source_type *const source_types[];
 
 /* Samples in a chunk: a power of two up to HEBB_MAX_BATCH, and less for very wide sources. */
 size_t source_chunk(const source *self);
+size_t source_scratch_bytes(const source *self);
 
 /* Draws any number of samples from the start of a chunk, in parallel. False if memory ran out. */
 bool source_draw(const source *self, stream from, uint64_t first, size_t count, double *inputs,

@@ -1,0 +1,27 @@
+/* Hashing by Stafford's variant 13 of the MurmurHash3 finaliser, as in SplitMix64. */
+#include "core/hash.h"
+
+#include <string.h>
+
+enum {
+    LANES = 4
+};
+
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    /* Independent lanes, since one chain of multiplications would leave the processor waiting. */
+    uint64_t lanes[LANES] = {0}, words[LANES];
+    const char *next = bytes;
+    size_t left = size;
+    for (; left >= sizeof words; left -= sizeof words, next += sizeof words) {
+        memcpy(words, next, sizeof words);
+        for (size_t k = 0; k < LANES; k++)
+            lanes[k] = hash_word(lanes[k], words[k]);
+    }
+    memset(words, 0, sizeof words);
+    if (left > 0)
+        memcpy(words, next, left);
+    for (size_t k = 0; k < LANES; k++)
+        hash = hash_word(hash, hash_word(lanes[k], words[k]));
+    return hash_word(hash, size);
+}

@@ -1,0 +1,140 @@
+/* Nested parallel loops on one team of OpenMP threads.
+ *
+ * The outermost loop opens the parallel region. A thread that finds no index left counts itself
+ * idle and waits at the barrier, where OpenMP hands it tasks. An inner loop makes one task for each
+ * idle thread, and none otherwise, so a full machine pays nothing for the nesting. */
+#include "core/team.h"
+
+#include "core/memory.h"
+#include <omp.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
+
+/* OpenBLAS's own header clashes with GSL's. */
+void openblas_set_num_threads(int count);
+
+enum {
+    CACHE_LINE = 64
+};
+
+typedef struct {
+    size_t count, scratch_bytes;
+    team_task *task;
+    void *context;
+    atomic_size_t *idle; /* threads of the team that no loop has claimed */
+    atomic_size_t next;
+    atomic_bool failed;
+} loop;
+
+static atomic_size_t chosen_size;
+static _Thread_local loop *innermost;
+
+size_t team_size(void)
+{
+    return chosen_size ? chosen_size : (size_t)omp_get_max_threads();
+}
+
+void team_set_size(size_t threads)
+{
+    chosen_size = threads;
+    openblas_set_num_threads(1);
+}
+
+bool team_has_idle(void)
+{
+    return innermost ? *innermost->idle > 0 : team_size() > 1;
+}
+
+static bool claim_idle(loop *self)
+{
+    size_t idle = atomic_load_explicit(self->idle, memory_order_relaxed);
+    return idle > 0 && atomic_compare_exchange_strong(self->idle, &idle, idle - 1);
+}
+
+static void take_indices(loop *self);
+
+static void recruit(loop *self, size_t most)
+{
+    for (size_t i = 0; i < most && claim_idle(self); i++) {
+#pragma omp task firstprivate(self)
+        {
+            take_indices(self);
+            ++*self->idle;
+        }
+    }
+}
+
+static void take_indices(loop *self)
+{
+    char *room = self->scratch_bytes ? malloc(self->scratch_bytes + CACHE_LINE) : NULL;
+    if (self->scratch_bytes && !room) {
+        self->failed = true;
+        return;
+    }
+    void *scratch = room ? room + -(uintptr_t)room % CACHE_LINE : NULL;
+
+    loop *outer = innermost;
+    innermost = self;
+    for (size_t index; (index = self->next++) < self->count;)
+        self->task(self->context, index, scratch);
+    innermost = outer;
+    free(room);
+}
+
+static void run_inner(loop *self)
+{
+    self->idle = innermost->idle;
+    recruit(self, self->count - 1);
+    take_indices(self);
+#pragma omp taskwait
+    if (self->failed)
+        innermost->failed = true;
+}
+
+/* Decaying weights pass through denormal numbers, which are a hundred times slower. */
+#ifdef __x86_64__
+static unsigned flush_denormals(void)
+{
+    unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+    return mode;
+}
+#define restore_denormals _mm_setcsr
+#else
+#define flush_denormals() 0U
+#define restore_denormals (void)
+#endif
+
+static void run_outermost(loop *self)
+{
+    size_t threads = team_size(), starters = smaller(threads, self->count);
+    atomic_size_t idle = threads - starters;
+    self->idle = &idle;
+#pragma omp parallel num_threads(threads)
+    {
+        unsigned mode = flush_denormals();
+        if ((size_t)omp_get_thread_num() < starters) {
+            take_indices(self);
+            idle++;
+        }
+#pragma omp barrier
+        restore_denormals(mode);
+    }
+    self->idle = NULL;
+}
+
+bool team_for(size_t count, size_t scratch_bytes, team_task *task, void *context)
+{
+    if (count == 0)
+        return true;
+    loop self = {.count = count, .scratch_bytes = scratch_bytes, .task = task, .context = context};
+    if (innermost)
+        run_inner(&self);
+    else
+        run_outermost(&self);
+    return !self.failed;
+}

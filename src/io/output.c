@@ -1,0 +1,132 @@
+/* Whole files, folders, and the cells of CSV files. */
+#include "io/output.h"
+
+#include "core/memory.h"
+#include <errno.h>
+#include <ftw.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_to_write(const char *path, hebb_error *error)
+{
+    return FAIL(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+static bool fill(const char *path, const char *shown, file_writer *writer, const void *context,
+                 hebb_error *error)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        return fail_to_write(shown, error);
+    bool ok = writer(file, context, error);
+    if (ok && (fflush(file) != 0 || ferror(file)))
+        ok = fail_to_write(shown, error);
+    if (fclose(file) != 0 && ok)
+        ok = fail_to_write(shown, error);
+    return ok;
+}
+
+static bool replace(const char *path, file_writer *writer, const void *context, hebb_error *error)
+{
+    char *draft = format_text(error, "%s.%ld.part", path, (long)getpid());
+    if (!draft)
+        return false;
+    bool ok = fill(draft, path, writer, context, error) &&
+              (rename(draft, path) == 0 || fail_to_write(path, error));
+    if (!ok)
+        unlink(draft);
+    free(draft);
+    return ok;
+}
+
+bool write_file(const char *folder, const char *name, file_writer *writer, const void *context,
+                hebb_error *error)
+{
+    char *path = format_text(error, "%s%s%s", folder ? folder : "", folder ? "/" : "", name);
+    if (!path)
+        return false;
+    /* A device, a pipe or a link is written through. Renaming would put a file in its place. */
+    struct stat there;
+    bool special = lstat(path, &there) == 0 && !S_ISREG(there.st_mode);
+    bool ok =
+        special ? fill(path, path, writer, context, error) : replace(path, writer, context, error);
+    free(path);
+    return ok;
+}
+
+static bool make_one_folder(const char *path)
+{
+    struct stat there;
+    if (mkdir(path, 0777) == 0)
+        return true;
+    int cause = errno == EEXIST ? ENOTDIR : errno;
+    bool exists = stat(path, &there) == 0 && S_ISDIR(there.st_mode);
+    errno = cause;
+    return exists;
+}
+
+bool make_folder(const char *path, hebb_error *error)
+{
+    char *part = format_text(error, "%s/", path);
+    if (!part)
+        return false;
+    bool ok = true;
+    for (char *slash = part; ok && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        ok = make_one_folder(part) ||
+             FAIL(error, "cannot make the folder %s: %s", part, strerror(errno));
+        *slash = '/';
+    }
+    free(part);
+    return ok;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status;
+    (void)kind;
+    (void)walk;
+    remove(path);
+    return 0;
+}
+
+void remove_tree(const char *path)
+{
+    enum {
+        OPEN_FOLDERS = 16
+    };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+size_t format_number(double value, char text[NUMBER_TEXT_SIZE])
+{
+    text[0] = '\0';
+    return isfinite(value) ? (size_t)strfromd(text, NUMBER_TEXT_SIZE, "%.17g", value) : 0;
+}
+
+static bool is_number(const char *text)
+{
+    char *end;
+    return isfinite(strtod(text, &end)) && end > text && !*end;
+}
+
+void write_text_cell(FILE *file, const char *text)
+{
+    char first = text[strspn(text, " ")];
+    bool formula = first && strchr("=+-@\t\r", first) && !is_number(text);
+    if (!formula && !strpbrk(text, ",;\"\t\r\n")) {
+        fputs(text, file);
+        return;
+    }
+    fputs(formula ? "\"'" : "\"", file);
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', file);
+        fputc(*text, file);
+    }
+    fputc('"', file);
+}
