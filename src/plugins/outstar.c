@@ -1,0 +1,89 @@
+/* The outstar rule:  w_ij += g (t_i - w_ij) x_j.  An active input's weights move to the targets.
+ * Grossberg (1968), Some nonlinear networks capable of learning a spatial pattern of arbitrary
+ * complexity.
+ *
+ * A sample keeps 1 - g x_j of column j, whatever the unit. So a batch is exactly
+ * W <- W diag(kept) + T'H, where row s of H is g x times all that the later samples keep. */
+#include <hebbsim/rule.h>
+
+/* Fills `kept`, and after it the rows of H. */
+HEBB_VECTORISED static void outstar_digest(const hebb_batch *batch)
+{
+    size_t n = batch->setup->source->inputs;
+    double *kept = batch->digest;
+    for (size_t j = 0; j < n; j++)
+        kept[j] = 1;
+    for (size_t s = batch->count; s-- > 0;) {
+        const double *x = batch->inputs + s * n;
+        double *lasting = kept + (s + 1) * n, rate = batch->rates[s];
+#pragma omp simd
+        for (size_t j = 0; j < n; j++) {
+            lasting[j] = rate * x[j] * kept[j];
+            kept[j] -= lasting[j];
+        }
+    }
+}
+
+HEBB_VECTORISED static void outstar_update(const hebb_batch *batch, const hebb_panel *panel)
+{
+    size_t n = batch->setup->source->inputs, m = batch->setup->source->outputs;
+    const double *kept = batch->digest;
+    for (size_t i = 0; i < panel->units; i++) {
+        double *row = panel->weights + i * panel->stride;
+#pragma omp simd
+        for (size_t j = 0; j < n; j++)
+            row[j] *= kept[j];
+    }
+    hebb_matrix targets = hebb_view(batch->targets + panel->first, batch->count, panel->units, m);
+    batch->host->multiply(panel->weights, panel->stride, 1, 1, hebb_transposed(targets),
+                          hebb_view(kept + n, batch->count, n, n));
+}
+
+/* The first step copies the targets, and later ones make nearly a running mean for the input that
+ * is least often on. One that is hardly ever on must not keep the steps large for all the rest. */
+static const char *prepare(hebb_setup *setup)
+{
+    const hebb_source *source = setup->source;
+    if (isnan(setup->rate) && source->input.least < 0)
+        return "a negative input drives its weights away from the targets, so no rate is safe; "
+               "use inputs of 0 or more, as data.threshold makes, or set outstar.rate yourself";
+    double most = source->input.most > 0 && isfinite(source->input.most)
+                      ? source->input.most
+                      : sqrt(source->max_norm2 > 0 ? source->max_norm2 : 1);
+    double usual = source->input.mean_square > 0 ? source->input.mean_square : 1, rarest = usual;
+    for (size_t j = 0; j < source->inputs; j++)
+        if (source->mean_square[j] > 0)
+            rarest = fmin(rarest, source->mean_square[j]);
+    if (isnan(setup->rate))
+        setup->rate = 1 / most;
+    if (isnan(setup->anneal))
+        setup->anneal = fmax(2 * most * most / usual, fmin(2 * most * most / rarest, 300));
+    return NULL;
+}
+
+static double stable_rate(const hebb_setup *setup)
+{
+    const hebb_range *input = &setup->source->input;
+    return input->binary && input->least == 0 && input->most > 0 ? 2 / input->most : NAN;
+}
+
+static hebb_memory memory(const hebb_setup *setup)
+{
+    size_t row = sizeof(double) * setup->source->inputs;
+    return (hebb_memory){.digest = row * (1 + HEBB_MAX_BATCH), .panel_units = 128};
+}
+
+const hebb_rule hebb_plugin = {
+    HEBB_RULE,
+    .name = "outstar",
+    .summary = "Each input learns the mean target that comes with it",
+    .formula = "w_ij += g (t_i - w_ij) x_j",
+    .citation = "Grossberg (1968), Some nonlinear networks capable of learning a spatial pattern "
+                "of arbitrary complexity, PNAS 59",
+    .traits = {.inputs = HEBB_ZERO_ONE, .targets = HEBB_ZERO_ONE},
+    .update = outstar_update,
+    .digest = outstar_digest,
+    .prepare = prepare,
+    .memory = memory,
+    .stable_rate = stable_rate,
+};
