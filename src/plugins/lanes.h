@@ -1,0 +1,67 @@
+/* Pieces for inner loops that take several units at once, one in each lane of a vector. */
+#ifndef PLUGINS_LANES_H
+#define PLUGINS_LANES_H
+
+#include <hebbsim/rule.h>
+#include <string.h>
+
+/* With these GCC keeps short loops in registers even at -O2, and makes at_least and at_most one
+ * instruction each. Clang does both unasked. Sums and products keep their order. */
+#ifdef __clang__
+#define TIGHT
+#else
+#define TIGHT                                                                                      \
+    __attribute__((optimize("peel-loops", "no-tree-loop-distribute-patterns", "finite-math-only",  \
+                            "no-signed-zeros")))
+#endif
+
+/* A hot function, and a helper that is compiled into each of its clones. */
+#define KERNEL TIGHT HEBB_VECTORISED static
+#define INLINED TIGHT __attribute__((always_inline)) static inline
+
+/* A number for each of HEBB_LANES units. */
+typedef struct {
+    _Alignas(64) double of[HEBB_LANES];
+} lanes;
+
+INLINED void lanes_fill(lanes *to, double value)
+{
+#pragma omp simd
+    for (size_t i = 0; i < HEBB_LANES; i++)
+        to->of[i] = value;
+}
+
+INLINED double at_least(double value, double low)
+{
+    return value > low ? value : low;
+}
+
+INLINED double at_most(double value, double high)
+{
+    return value < high ? value : high;
+}
+
+INLINED double probability(double value)
+{
+    return at_most(at_least(value, 0), 1);
+}
+
+/* The targets of a panel of up to HEBB_LANES units in each sample, and `spare` for the rest. */
+INLINED void panel_targets(const hebb_batch *batch, const hebb_panel *panel, double spare,
+                           lanes *restrict to)
+{
+    size_t outputs = batch->setup->source->outputs;
+    const double *from = batch->targets + panel->first;
+    if (panel->units == HEBB_LANES) {
+        for (size_t s = 0; s < batch->count; s++)
+            memcpy(&to[s], from + s * outputs, sizeof *to);
+        return;
+    }
+    for (size_t s = 0; s < batch->count; s++)
+        lanes_fill(&to[s], spare);
+    for (size_t i = 0; i < panel->units; i++)
+        for (size_t s = 0; s < batch->count; s++)
+            to[s].of[i] = from[s * outputs + i];
+}
+
+#endif
