@@ -18,6 +18,13 @@ typedef enum {
     SCALE_STANDARD, /* each column less its centre, over its spread */
 } scaling;
 
+enum {
+    MODEL_FORMAT = 1
+};
+
+extern const char *const coding_names[CODING_SIGNS + 1];
+extern const char *const scaling_names[SCALE_STANDARD + 1];
+
 /* A number that may be absent. */
 typedef struct {
     bool given;
@@ -26,7 +33,8 @@ typedef struct {
 
 /* The steps from a file's cells to a network's inputs, in order. All zeros change nothing. */
 typedef struct {
-    optional missing, missing_as, threshold;
+    const char *missing; /* the marker, a number or a word */
+    optional missing_as, threshold;
     coding coding;
     scaling scale;
     const double *centres, *spreads; /* for SCALE_STANDARD, one for each column */

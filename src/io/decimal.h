@@ -1,0 +1,14 @@
+/* Decimal numbers as tables hold them, read quickly and rounded exactly. */
+#ifndef IO_DECIMAL_H
+#define IO_DECIMAL_H
+
+#include <stdbool.h>
+
+/* Reads a sign, digits with `mark` as their decimal mark, and an exponent. Returns where the number
+ * ends, or NULL if none starts at `text`. One too large for a double is infinite. */
+const char *decimal_read(const char *text, const char *end, char mark, double *value);
+
+/* Whether the whole of a string is a number with a decimal point. */
+bool decimal_parse(const char *text, double *value);
+
+#endif

@@ -1,0 +1,161 @@
+/* Chooses the separator that makes most of the text into numbers, and finds the decimal mark. */
+#include "io/dialect.h"
+#include "core/memory.h"
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    char separator;
+    size_t usual_count;
+    size_t numeric_bytes;
+} candidate;
+
+static bool holds(const record *line, char c)
+{
+    return memchr(line->text, c, line->length) != NULL;
+}
+
+static candidate try_separator(text_sample *sample, char separator)
+{
+    candidate tried = {separator, 1, 0};
+    size_t counts[SAMPLE_RECORDS], first = sample->count / 2, most = 0;
+    for (size_t r = first; r < sample->count; r++) {
+        counts[r] = 1;
+        if (!holds(sample->of[r], separator) && separator != ' ')
+            continue;
+        cells_split(&sample->row, sample->of[r], separator);
+        counts[r] = larger(1, sample->row.count);
+        for (size_t c = 0; c < sample->row.count; c++)
+            if (cell_guess(sample->row.of[c]) == CELL_NUMBER)
+                tried.numeric_bytes += sample->row.of[c].length;
+    }
+    for (size_t r = first; r < sample->count; r++) {
+        size_t alike = 0;
+        for (size_t other = first; other < sample->count; other++)
+            alike += counts[other] == counts[r];
+        if (alike > most || (alike == most && tried.usual_count == 1)) {
+            most = alike;
+            tried.usual_count = counts[r];
+        }
+    }
+    return tried;
+}
+
+/* Whether, between spaces, every comma is a decimal comma. */
+static bool commas_are_decimal(text_sample *sample)
+{
+    for (size_t r = 0; r < sample->count; r++) {
+        cells_split(&sample->row, sample->of[r], ' ');
+        for (size_t c = 0; c < sample->row.count; c++)
+            if (strchr(sample->row.of[c].text, ',') && cell_guess(sample->row.of[c]) != CELL_NUMBER)
+                return false;
+        if (sample->row.malformed)
+            return false;
+    }
+    return true;
+}
+
+char dialect_separator(text_sample *sample, size_t *usual_count)
+{
+    candidate best = {',', 1, 0};
+    for (const char *separator = "\t;,|"; *separator; separator++) {
+        candidate next = try_separator(sample, *separator);
+        if (next.usual_count > 1 &&
+            (best.usual_count == 1 || next.numeric_bytes > best.numeric_bytes))
+            best = next;
+    }
+    if (best.usual_count == 1 || (best.separator == ',' && commas_are_decimal(sample))) {
+        candidate spaces = try_separator(sample, ' ');
+        if (spaces.usual_count > 1 && spaces.numeric_bytes > best.numeric_bytes)
+            best = spaces;
+    }
+    *usual_count = best.usual_count;
+    return best.separator;
+}
+
+/* Whether a number has the form of 1,234 or 12.500. */
+static bool may_be_thousands(const char *text)
+{
+    text += *text == '-' || *text == '+';
+    size_t lead = strspn(text, "0123456789");
+    return lead >= 1 && lead <= 3 && *text != '0' && strspn(text + lead + 1, "0123456789") == 3 &&
+           text[lead + 4] == '\0';
+}
+
+enum {
+    SEEN_WHOLE = 1,
+    SEEN_DOUBTFUL = 2
+};
+
+typedef struct {
+    const table *from;
+    const bool *used;
+    unsigned char *seen; /* for each column */
+    char certain, likely;
+    size_t line, column; /* of the first number that is in doubt; line 0 if none is */
+    excerpt text;
+} evidence;
+
+/* Files with semicolons mostly have decimal commas, and all others decimal points. A point between
+ * semicolons is in doubt only if its column also has whole numbers, as in 950 and 1.200. */
+static void weigh_row(evidence *found, const cells *row, size_t line)
+{
+    char usual = found->from->separator == ';' ? ',' : '.';
+    for (size_t c = 0; c < smaller(row->count, found->from->width) && !found->certain; c++) {
+        if (!found->used[c] || cell_guess(row->of[c]) != CELL_NUMBER)
+            continue;
+        const char *mark = strpbrk(row->of[c].text, ".,");
+        if (mark && (!may_be_thousands(row->of[c].text) || (*mark == '.' && usual == '.')))
+            found->certain = *mark;
+        found->seen[c] |= !mark ? SEEN_WHOLE : *mark != usual ? SEEN_DOUBTFUL : 0;
+        if (mark && !found->likely)
+            found->likely = *mark;
+        if (mark && *mark != usual && !found->line)
+            found->text = excerpt_of(row->of[c].text, row->of[c].length);
+        if (!found->line && found->seen[c] & SEEN_DOUBTFUL &&
+            (usual == '.' || found->seen[c] & SEEN_WHOLE)) {
+            found->line = line;
+            found->column = c;
+        }
+    }
+}
+
+static bool shows_marks(const record *records, size_t count, char separator)
+{
+    for (size_t r = 0; r < count; r++)
+        if (holds(&records[r], '.') || holds(&records[r], separator == ',' ? '"' : ','))
+            return true;
+    return false;
+}
+
+bool dialect_mark(const table *from, const record *records, size_t count, const bool *used,
+                  char *mark, hebb_error *error)
+{
+    if (!shows_marks(records, count, from->separator))
+        return true;
+    evidence found = {.from = from, .used = used, .seen = allocate(from->width, 1, error)};
+    if (!found.seen)
+        return false;
+    cells row = {0};
+    for (size_t r = 0; r < count && !found.certain; r++) {
+        if (is_comment(&records[r]))
+            continue;
+        if (from->separator == ',' && holds(&records[r], '.') && !holds(&records[r], '"'))
+            found.certain = '.';
+        cells_split(&row, &records[r], from->separator);
+        weigh_row(&found, &row, records[r].line);
+    }
+    cells_free(&row);
+    free(found.seen);
+    if (row.failed)
+        return FAIL(error, "%s: out of memory", from->path);
+    if (!found.certain && found.line)
+        return REFUSE(error,
+                      "%s:%zu: %s: '%s' may hold a decimal mark or a thousands separator; save "
+                      "the file with commas between cells, decimal points and no thousands "
+                      "separators",
+                      from->path, found.line, column_place(from, found.column).text,
+                      found.text.text);
+    *mark = (char)(found.certain ? found.certain : found.likely);
+    return true;
+}

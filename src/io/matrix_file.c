@@ -1,0 +1,54 @@
+/* Reads a whole table as a matrix of a known shape. */
+#include "io/matrix_file.h"
+#include "io/columns.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* Also closes the gaps that empty rows leave. */
+static bool check_values(const char *path, table_rows *read, hebb_error *error)
+{
+    size_t kept = 0, columns = read->columns;
+    for (size_t r = 0; r < read->rows; r++) {
+        const double *row = read->values + r * columns;
+        if (row_is_empty(read, r))
+            continue;
+        for (size_t c = 0; c < columns; c++)
+            if (isnan(row[c]))
+                return REFUSE(error, "%s%s: value %zu is missing; each must be a finite number",
+                              path, row_place(read, r).text, c + 1);
+        memmove(read->values + kept++ * columns, row, columns * sizeof *row);
+    }
+    read->rows = kept;
+    return true;
+}
+
+static bool check_shape(const char *path, const table_rows *read, size_t rows, size_t columns,
+                        hebb_error *error)
+{
+    bool turned = read->rows == columns && read->columns == rows;
+    if ((read->rows == rows && read->columns == columns) || (turned && (rows == 1 || columns == 1)))
+        return true;
+    return REFUSE(error, "%s has %zu rows of %zu numbers, but needs %zu rows of %zu%s", path,
+                  read->rows, read->columns, rows, columns, turned ? "; transpose it" : "");
+}
+
+double *matrix_file_read(const char *path, size_t rows, size_t columns, hebb_error *error)
+{
+    table from;
+    notes skipped = {0}; /* the shape shows whether anything was lost */
+    column_list all = {0};
+    table_rows read = {0};
+    bool done = table_open(&from, path, HEADER_AUTO, &skipped, error) &&
+                columns_rest(&from, NULL, &all, error) &&
+                (all.count > 0 || REFUSE(error, "%s holds no numbers", path)) &&
+                table_read(&from, &(table_request){.columns = all.numbers, .count = all.count},
+                           &read, error) &&
+                check_values(path, &read, error) && check_shape(path, &read, rows, columns, error);
+    double *values = done ? read.values : NULL;
+    read.values = done ? NULL : read.values;
+    table_rows_free(&read);
+    columns_free(&all);
+    table_close(&from);
+    notes_free(&skipped);
+    return values;
+}

@@ -1,0 +1,69 @@
+/* Tells the two formats of table apart by their first bytes. */
+#include "io/table.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool table_open(table *self, const char *path, header_choice header, notes *skipped,
+                hebb_error *error)
+{
+    *self = (table){.path = path, .notes = skipped, .file = open(path, O_RDONLY | O_CLOEXEC)};
+    struct stat status;
+    if (self->file < 0 || fstat(self->file, &status) != 0)
+        return REFUSE(error, "%s: %s", path, strerror(errno));
+    self->file_bytes = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    char magic[6];
+    if (pread(self->file, magic, sizeof magic, 0) == sizeof magic &&
+        memcmp(magic, "\x93NUMPY", sizeof magic) == 0)
+        return npy_open(self, error);
+    self->text = (record_reader){.path = path, .file = self->file};
+    return text_open(self, header, error);
+}
+
+void table_close(table *self)
+{
+    if (self->file >= 0)
+        close(self->file);
+    records_free(&self->text);
+    free(self->names);
+    free(self->numeric);
+}
+
+bool table_read(table *self, const table_request *request, table_rows *into, hebb_error *error)
+{
+    *into = (table_rows){.columns = request->count};
+    return self->array.kind ? npy_read(self, request, into, error)
+                            : text_read(self, request, into, error);
+}
+
+void table_rows_free(table_rows *self)
+{
+    free(self->values);
+    free(self->lines);
+}
+
+place_text column_place(const table *self, size_t column)
+{
+    place_text place;
+    const char *name = self->names && column < self->width ? self->names[column] : "";
+    if (*name)
+        snprintf(place.text, sizeof place.text, "column %zu (%s)", column + 1,
+                 excerpt_of(name, strlen(name)).text);
+    else
+        snprintf(place.text, sizeof place.text, "column %zu", column + 1);
+    return place;
+}
+
+place_text row_place(const table_rows *self, size_t row)
+{
+    place_text place;
+    if (self->lines && self->lines[row])
+        snprintf(place.text, sizeof place.text, ":%u", (unsigned)self->lines[row]);
+    else
+        snprintf(place.text, sizeof place.text, ": row %zu", row + 1);
+    return place;
+}

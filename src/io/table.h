@@ -1,0 +1,89 @@
+/* A table of numbers in a .npy or delimited text file: open it, choose columns, read them. */
+#ifndef IO_TABLE_H
+#define IO_TABLE_H
+
+#include "io/labels.h"
+#include <stdint.h>
+
+enum {
+    MAX_TABLE_COLUMNS = 1 << 21,
+    MAX_TABLE_ROWS = 2000000000
+};
+
+/* Sums of squares of larger values could overflow. */
+#define MAX_MAGNITUDE 1e100
+
+typedef enum {
+    HEADER_AUTO,
+    HEADER_PRESENT,
+    HEADER_ABSENT,
+} header_choice;
+
+typedef struct {
+    size_t rows, item_bytes, offset;
+    char kind; /* NumPy's b, i, u or f; 0 if the table is text */
+    bool swapped, by_column;
+} array_layout;
+
+typedef struct {
+    const char *path;
+    notes *notes; /* hears of all that is skipped */
+    size_t width;
+    char **names;          /* one for each column, perhaps empty; NULL without a header */
+    bool names_in_comment; /* so they may be no names at all */
+    bool *numeric;         /* whether each column's first rows hold any number; NULL if all do */
+    int file;
+    size_t file_bytes; /* 0 for a pipe */
+    array_layout array;
+    record_reader text;
+    char separator;
+    size_t first_record; /* of the data, in the first window */
+} table;
+
+typedef struct {
+    const size_t *columns; /* from 0, in any order, and perhaps repeated */
+    size_t count;
+    label_set *labels;   /* if not NULL, the last column holds labels, read as class numbers */
+    const char *missing; /* a number or word that marks a missing value, or NULL */
+} table_request;
+
+typedef struct {
+    double *values; /* rows by columns, with NAN where one is missing */
+    size_t rows, columns;
+    uint32_t *lines; /* of each row, or 0 for a row with no cell filled; NULL for .npy */
+} table_rows;
+
+/* Finds the format, the width and the header. Close the table either way. */
+bool table_open(table *self, const char *path, header_choice header, notes *skipped,
+                hebb_error *error);
+void table_close(table *self);
+
+/* Reads all the rows, once. There is at least one. Free them either way. */
+bool table_read(table *self, const table_request *request, table_rows *into, hebb_error *error);
+void table_rows_free(table_rows *self);
+
+static inline bool row_is_empty(const table_rows *self, size_t row)
+{
+    return self->lines && self->lines[row] == 0;
+}
+
+typedef struct {
+    char text[96];
+} place_text;
+
+/* "column 3", or "column 3 (load)". */
+place_text column_place(const table *self, size_t column);
+
+/* What follows the path in a message: ":12" for a line of text, or ": row 12". */
+place_text row_place(const table_rows *self, size_t row);
+
+/* The two formats, for table.c. */
+bool npy_open(table *self, hebb_error *error);
+bool npy_read(const table *self, const table_request *request, table_rows *into, hebb_error *error);
+bool text_open(table *self, header_choice header, hebb_error *error);
+bool text_read(table *self, const table_request *request, table_rows *into, hebb_error *error);
+
+/* Takes the first row of a table without a header as one after all, if it has all these names. */
+bool text_find_header(table *self, const char *const *names, size_t count, hebb_error *error);
+
+#endif
