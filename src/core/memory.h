@@ -4,6 +4,10 @@
 
 #include "core/error.h"
 
+enum {
+    CACHE_LINE = 64
+};
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 static inline size_t smaller(size_t a, size_t b)

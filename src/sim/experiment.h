@@ -7,14 +7,18 @@
 
 typedef struct source_pool source_pool;
 typedef struct group_plan group_plan;
+typedef struct recipe recipe;
+typedef struct start_file start_file;
 
 typedef struct {
     settings *settings;
-    series *series; /* in the order of the result files: by rule, then by combination */
+    series *series;  /* in the order of the result files: by rule, then by combination */
+    recipe *recipes; /* one for each series */
     size_t series_count;
     group_plan *groups;
     size_t group_count;
     source_pool *sources;
+    start_file *start_files;
     size_t jobs_at_once;  /* that the memory allows */
     uint64_t fingerprint; /* of all the data read from files */
     notes notes;

@@ -34,6 +34,11 @@ static inline bool has_metric(metric_set set, metric which)
     return (set & METRIC_BIT(which)) != 0;
 }
 
+static inline unsigned metric_count(metric_set set)
+{
+    return (unsigned)__builtin_popcount(set);
+}
+
 extern const char *const metric_names[METRIC_COUNT]; /* as in curves.csv */
 
 /* The metric that a series is judged by: the first that it has of weight_error, test_error,

@@ -42,7 +42,7 @@ typedef struct {
 
     metric_set metrics;
     metric lead;
-    const uint64_t *samples; /* at each of plan.checkpoints */
+    uint64_t *samples; /* at each of plan.checkpoints */
     size_t details;
 
     outcome outcome;
@@ -64,6 +64,20 @@ double series_final(const series *self, metric which);
 
 /* The mean of a detail over the trials: for patterns, the recall rate of each. */
 double series_detail(const series *self, size_t index);
+
+/* Where a metric that it has stands in `tallies` and `theory`, and how many such cells there are.
+ */
+size_t series_cell(const series *self, metric which, size_t checkpoint);
+size_t series_curve_cells(const series *self);
+
+/* The weights lie in one block of this many doubles, which the series takes over and later frees.
+ */
+size_t series_weight_doubles(const series *self);
+void series_take_weights(series *self, double *block);
+void series_drop_weights(series *self);
+
+/* Its value on an axis of the sweep, or NULL if that key has no effect on it. */
+const setting *series_swept(const series *self, const axis *axes, size_t index);
 
 /* Its swept keys that have an effect, as "delta.rate=0.01, grid.rotation=30"; "" if none. */
 void series_point(const series *self, const settings *all, char *text, size_t size);

@@ -16,6 +16,7 @@ typedef struct model model;
 /* What all sources have. Each embeds it as its first member. Constant once open. */
 struct source {
     const source_type *type;
+    void *pooled;       /* set by the experiment, to find the source again */
     hebb_source facts;  /* `samples` stays 0 here; each series has a copy with its own */
     const char *values; /* "continuous" or "binary": tasks that are never compared */
     const measure *const *measures; /* those on offer, up to a NULL */
