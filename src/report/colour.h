@@ -1,0 +1,13 @@
+/* The colours of rules, as 0xRRGGBB. */
+#ifndef REPORT_COLOUR_H
+#define REPORT_COLOUR_H
+
+#include <stddef.h>
+
+/* By the rule's position among those selected. */
+unsigned rule_colour(size_t rule);
+
+/* One of `count` shades of a colour, from light to dark. A single shade is the colour itself. */
+unsigned shade_of(unsigned colour, size_t index, size_t count);
+
+#endif

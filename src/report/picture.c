@@ -1,0 +1,141 @@
+/* Writes a picture as data and gnuplot commands. */
+#include "report/picture.h"
+
+#include "core/memory.h"
+#include "report/escape.h"
+#include <math.h>
+
+static const char *const palettes[] = {
+    [PALETTE_SIGNED] = "0 '#2166ac', 1 '#92c5de', 2 '#ffffff', 3 '#f4a582', 4 '#b2182b'",
+    [PALETTE_AMOUNT] = "0 '#ffffff', 1 '#6baed6', 2 '#08306b'",
+    [PALETTE_INK] = "0 '#ffffff', 1 '#000000'",
+    [PALETTE_ERROR] = "0 '#fde725', 1 '#5ec962', 2 '#21918c', 3 '#3b528b', 4 '#440154'",
+};
+
+/* Where a value lies on the palette, from 0 to 1. */
+static double position(const picture *self, double value)
+{
+    if (self->log)
+        return log(value / self->low) / log(self->high / self->low);
+    return (value - self->low) / (self->high - self->low);
+}
+
+static int write_cells(const picture *self, figure *onto)
+{
+    int block = figure_begin_block(onto);
+    for (size_t r = 0; r < self->rows; r++)
+        for (size_t c = 0; c < self->columns; c++) {
+            double value = self->cells[r * self->columns + c];
+            if (isfinite(value))
+                fprintf(onto->data, "%.3g", fmax(self->low, fmin(value, self->high)));
+            else
+                fputs("NaN", onto->data);
+            fputc(c + 1 < self->columns ? ' ' : '\n', onto->data);
+        }
+    figure_end_block(onto);
+    return block;
+}
+
+static int write_notes(const picture *self, figure *onto)
+{
+    int block = figure_begin_block(onto);
+    for (size_t k = 0; k < self->rows * self->columns; k++) {
+        bool on_dark = position(self, self->cells[k]) > 0.55;
+        if (isfinite(self->notes[k]))
+            fprintf(onto->data, "%zu %zu %.*g %d\n", k % self->columns, k / self->columns,
+                    self->log ? 2 : 15, self->notes[k], on_dark ? 0xFFFFFF : 0);
+    }
+    figure_end_block(onto);
+    return block;
+}
+
+static void set_tics(figure *onto, char direction, const picture_axis *side, size_t count,
+                     int length)
+{
+    if (!side->label) {
+        fprintf(onto->commands, "unset %ctics\n", direction);
+    } else if (side->words) {
+        figure_words(onto, direction, side->words, count, length);
+    } else {
+        size_t step = pieces(count * 40, (size_t)length);
+        fprintf(onto->commands, "set %ctics %zu\n", direction, step > 2 ? round_up(step, 5) : step);
+    }
+}
+
+static void set_colours(const picture *self, FILE *out)
+{
+    fprintf(out, "set palette defined (%s)\nset cbrange [%.8g:%.8g]\n", palettes[self->palette],
+            self->low, self->high);
+    if (self->log)
+        fprintf(out,
+                "set logscale cb; set format cb '10^{%%T}'; set cbtics 1e%.0f; unset mcbtics\n",
+                ceil((log10(self->high) - log10(self->low)) / 7.5));
+    else
+        fprintf(out, "set format cb '%%.2g'; set cbtics (%.8g, %.8g, %.8g)\n", self->low,
+                (self->low + self->high) / 2, self->high);
+    if (!self->bar) {
+        fputs("unset colorbox\n", out);
+        return;
+    }
+    fprintf(out, "set colorbox user origin graph 1+10./%d, graph 0 size graph 12./%d, graph 1\n",
+            self->width, self->width);
+    fputs("set cblabel ", out);
+    write_string(out, self->bar, LABEL_LIMIT);
+    fputs(" noenhanced\n", out);
+}
+
+static int room_beside(const picture *self)
+{
+    if (!self->y.label)
+        return 16;
+    return 44 + (self->y.words ? words_width(self->y.words, self->rows) : 16);
+}
+
+static int room_below(const picture *self)
+{
+    if (!self->x.label)
+        return 16;
+    return 58 + (self->x.words ? words_depth(self->x.words, self->columns, self->width) : 0);
+}
+
+/* A browser would blur an embedded image, so an SVG gets a rectangle for each cell. A matrix of
+ * one row or column is no image to gnuplot. */
+static void plot_cells(const picture *self, int block, FILE *out)
+{
+    if (self->rows > 1 && self->columns > 1)
+        fprintf(out, "cells = '$data%d matrix with image'.(format eq 'svg' ? ' pixels' : '')\n",
+                block);
+    else
+        fprintf(out,
+                "cells = '$data%d matrix using 1:2:(0.5):(0.5):3 with boxxyerror "
+                "fs solid noborder lc palette'\n",
+                block);
+}
+
+void picture_draw(const picture *self, figure *onto)
+{
+    FILE *out = onto->commands;
+    figure_panel(onto, &(panel){.width = self->width,
+                                .height = self->height,
+                                .left = room_beside(self),
+                                .right = self->bar ? 112 : 4,
+                                .below = room_below(self),
+                                .title = self->title,
+                                .x_label = self->x.label,
+                                .y_label = self->y.label});
+    fprintf(out, "set xrange [-0.5:%zu-0.5]; set yrange [%zu-0.5:-0.5]\n", self->columns,
+            self->rows);
+    fputs("set object rectangle from graph 0,0 to graph 1,1 behind fs solid noborder "
+          "fc rgb '#c8c8c8'\n",
+          out);
+    set_tics(onto, 'x', &self->x, self->columns, self->width);
+    set_tics(onto, 'y', &self->y, self->rows, self->height);
+    set_colours(self, out);
+    plot_cells(self, write_cells(self, onto), out);
+    if (self->notes)
+        fprintf(out,
+                "cells = cells.', $data%d using 1:2:3:4 with labels font \",11\" "
+                "tc rgb variable'\n",
+                write_notes(self, onto));
+    fputs("evaluate 'plot '.cells\n", out);
+}
