@@ -1,0 +1,170 @@
+/* Continuous samples on the grid: independent inputs, and targets that are the overlaps' sums. */
+#include "sim/grid/grid.h"
+
+#include "core/memory.h"
+#include <gsl/gsl_randist.h>
+
+enum {
+    TILE = 8 /* samples whose targets are summed side by side, as two quads */
+};
+
+static double largest_input(const grid_config *config)
+{
+    if (config->distribution == GAUSSIAN)
+        return INFINITY;
+    return sqrt(config->distribution == UNIFORM ? 3 * config->variance : config->variance);
+}
+
+static hebb_range target_range(const grid *self)
+{
+    const overlaps *shared = &self->overlaps;
+    size_t outputs = self->base.base.facts.outputs;
+    double widest = 0, squares = 0;
+    for (size_t i = 0; i < outputs; i++) {
+        double covered = 0;
+        for (size_t k = shared->starts[i]; k < shared->starts[i + 1]; k++) {
+            covered += shared->areas[k];
+            squares += shared->areas[k] * shared->areas[k];
+        }
+        widest = fmax(widest, covered);
+    }
+    double noise = self->config.noise;
+    double most = noise > 0 ? INFINITY : widest * largest_input(&self->config);
+    double signal = self->config.variance * squares / (double)outputs;
+    return (hebb_range){.least = -most, .most = most, .mean_square = signal + noise * noise};
+}
+
+void continuous_prepare(grid *self)
+{
+    static const double kurtosis[] = {[UNIFORM] = 1.8, [GAUSSIAN] = 3, [SIGN] = 1};
+    hebb_source *facts = &self->base.base.facts;
+    double n = (double)facts->inputs, variance = self->config.variance;
+    double most = largest_input(&self->config);
+    facts->input = (hebb_range){.least = -most, .most = most, .mean_square = variance};
+    facts->target = target_range(self);
+    facts->max_norm2 = isinf(most) ? variance * gaussian_max_norm2(n, n, 1) : n * most * most;
+    facts->independent = true;
+    facts->kurtosis = kurtosis[self->config.distribution];
+    facts->noise = self->config.noise;
+    self->mean_product = 0;
+    set_nibbles(self, -most, most);
+}
+
+HEBB_VECTORISED static void grid_uniform_values(const uint32_t *words, size_t count, double most,
+                                                double *values)
+{
+    double step = most * 0x1p-31;
+#pragma omp simd
+    for (size_t k = 0; k < count; k++)
+        values[k] = ((int32_t)words[k] + 0.5) * step;
+}
+
+HEBB_VECTORISED static void grid_sign_values(const grid *self, const uint32_t *words, size_t count,
+                                             double *values)
+{
+    for (size_t k = 0; k < count; k += 32)
+        expand_bits(self, words[k / 32], smaller(32, count - k), values + k);
+}
+
+static void draw_inputs(const grid *self, gsl_rng *rng, size_t count, uint32_t *words,
+                        double *values)
+{
+    if (self->config.distribution == UNIFORM) {
+        random_words(rng, words, count);
+        grid_uniform_values(words, count, self->base.base.facts.input.most, values);
+    } else if (self->config.distribution == SIGN) {
+        random_words(rng, words, pieces(count, 32));
+        grid_sign_values(self, words, count, values);
+    } else {
+        double deviation = sqrt(self->config.variance);
+        for (size_t k = 0; k < count; k++)
+            values[k] = gsl_ran_gaussian_ziggurat(rng, deviation);
+    }
+}
+
+static inline void transpose_square(double *to, size_t to_stride, const double *from,
+                                    size_t from_stride)
+{
+    quad a = *(const quad *)from, b = *(const quad *)(from + from_stride);
+    quad c = *(const quad *)(from + 2 * from_stride), d = *(const quad *)(from + 3 * from_stride);
+    quad even_ab = {a[0], b[0], a[2], b[2]}, odd_ab = {a[1], b[1], a[3], b[3]};
+    quad even_cd = {c[0], d[0], c[2], d[2]}, odd_cd = {c[1], d[1], c[3], d[3]};
+    *(quad *)to = (quad){even_ab[0], even_ab[1], even_cd[0], even_cd[1]};
+    *(quad *)(to + to_stride) = (quad){odd_ab[0], odd_ab[1], odd_cd[0], odd_cd[1]};
+    *(quad *)(to + 2 * to_stride) = (quad){even_ab[2], even_ab[3], even_cd[2], even_cd[3]};
+    *(quad *)(to + 3 * to_stride) = (quad){odd_ab[2], odd_ab[3], odd_cd[2], odd_cd[3]};
+}
+
+/* Between `count` samples, a row each, and a tile, which holds each unit's samples together. */
+HEBB_VECTORISED static void grid_into_tile(double *tile, const double *rows, size_t count,
+                                           size_t units)
+{
+    size_t j = 0;
+    for (; count == TILE && j + 4 <= units; j += 4) {
+        transpose_square(tile + j * TILE, TILE, rows + j, units);
+        transpose_square(tile + j * TILE + 4, TILE, rows + 4 * units + j, units);
+    }
+    for (; j < units; j++)
+        for (size_t s = 0; s < TILE; s++)
+            tile[j * TILE + s] = s < count ? rows[s * units + j] : 0;
+}
+
+HEBB_VECTORISED static void grid_out_of_tile(double *rows, const double *tile, size_t count,
+                                             size_t units)
+{
+    size_t i = 0;
+    for (; count == TILE && i + 4 <= units; i += 4) {
+        transpose_square(rows + i, units, tile + i * TILE, TILE);
+        transpose_square(rows + 4 * units + i, units, tile + i * TILE + 4, TILE);
+    }
+    for (; i < units; i++)
+        for (size_t s = 0; s < count; s++)
+            rows[s * units + i] = tile[i * TILE + s];
+}
+
+/* On tiles, each overlap is one step on whole vectors. */
+HEBB_VECTORISED static void grid_sum_tile(const overlaps *shared, size_t outputs,
+                                          const double *inputs, double *targets)
+{
+    const size_t *starts = shared->starts;
+    const uint32_t *columns = shared->columns;
+    const double *areas = shared->areas;
+    size_t k = 0;
+    for (size_t i = 0; i < outputs; i++) {
+        quad early = {0}, late = {0};
+        for (size_t end = starts[i + 1]; k < end; k++) {
+            const quad *input = (const quad *)(inputs + (size_t)columns[k] * TILE);
+            early += areas[k] * input[0];
+            late += areas[k] * input[1];
+        }
+        quad *target = (quad *)(targets + i * TILE);
+        target[0] = early;
+        target[1] = late;
+    }
+}
+
+size_t continuous_scratch_bytes(const grid *self)
+{
+    const hebb_source *facts = &self->base.base.facts;
+    return (facts->inputs + facts->outputs) * TILE * sizeof(double);
+}
+
+void continuous_draw(const grid *self, const draw_request *request)
+{
+    size_t n = self->base.base.facts.inputs, m = self->base.base.facts.outputs;
+    double *input_tile = request->scratch, *target_tile = input_tile + n * TILE;
+    generator room;
+    gsl_rng *rng = stream_open(&request->from, FOR_INPUTS, request->chunk, &room);
+    for (size_t first = 0; first < request->count; first += TILE) {
+        size_t count = smaller(TILE, request->count - first);
+        double *inputs = request->inputs + first * n;
+        draw_inputs(self, rng, count * n, request->scratch, inputs);
+        if (!request->targets)
+            continue;
+        grid_into_tile(input_tile, inputs, count, n);
+        grid_sum_tile(&self->overlaps, m, input_tile, target_tile);
+        grid_out_of_tile(request->targets + first * m, target_tile, count, m);
+    }
+    if (request->targets)
+        add_target_noise(request, m, self->config.noise);
+}

@@ -1,0 +1,165 @@
+/* test_error as in van Dam's figure 1: the squared error of a linear read-out, summed over the
+ * outputs and over continuous, noise-free samples that are new in each trial.
+ *
+ * With D = W - W* and the test inputs X, that is |X D'|^2, which equals <D'D, X'X>. The second form
+ * pays once for X'X, and then needs no samples at all. */
+#include "sim/synthetic.h"
+
+#include "core/matrix.h"
+#include "core/memory.h"
+#include "core/team.h"
+#include "sim/measures/fresh.h"
+#include "sim/measures/miss.h"
+
+enum {
+    TILE = 256,           /* outputs in one task */
+    MOST_HELD = 8 << 20,  /* test inputs' values that are worth holding to save time */
+    SQUARE_OVERHEAD = 64, /* operations that writing and reading an entry of D'D is worth */
+    SAMPLE_OVERHEAD = 16, /* and reading a test input */
+};
+
+static const source *test_source(const measuring *with)
+{
+    return ((const synthetic *)with->from)->continuous;
+}
+
+static bool by_moments(const measuring *with)
+{
+    const hebb_source *facts = &with->from->facts;
+    double n = (double)facts->inputs, m = (double)facts->outputs, count = with->option;
+    double checkpoints = (double)with->plan->checkpoints;
+    double tiles = (double)pieces(facts->outputs, TILE);
+    double with_moments = n * n * (count + checkpoints * (m + tiles * SQUARE_OVERHEAD));
+    double with_samples = checkpoints * count * n * (2 * m + SAMPLE_OVERHEAD);
+    return with_moments < with_samples || (count * n > MOST_HELD && count > 4 * n);
+}
+
+static metric_set offers(settings_view *view, const source *from, const run_plan *plan,
+                         const hebb_traits *traits, double *option)
+{
+    (void)plan;
+    if (traits->targets == HEBB_NONE || !from->facts.optimum)
+        return 0;
+    return fresh_offer(view, 1, METRIC_BIT(TEST_ERROR), option);
+}
+
+static size_t trial_bytes(const measuring *with)
+{
+    size_t n = with->from->facts.inputs;
+    return (by_moments(with) ? n : fresh_count(with)) * n * sizeof(double);
+}
+
+static size_t slab_bytes(const measuring *with)
+{
+    return smaller(SLAB, fresh_count(with)) * with->from->facts.inputs * sizeof(double);
+}
+
+static size_t tile_bytes(const measuring *with)
+{
+    size_t n = with->from->facts.inputs, rows = smaller(TILE, with->from->facts.outputs);
+    return (rows * n + (by_moments(with) ? n * n : SLAB * rows)) * sizeof(double);
+}
+
+static size_t scratch_bytes(const measuring *with)
+{
+    return larger(tile_bytes(with), by_moments(with) ? slab_bytes(with) : 0);
+}
+
+typedef struct {
+    const measuring *with;
+    stream from;
+    double *moments;
+} gathering;
+
+static void gather_moments(void *context, size_t index, void *slab)
+{
+    (void)index;
+    const gathering *job = context;
+    size_t n = job->with->from->facts.inputs, total = fresh_count(job->with);
+    for (size_t first = 0; first < total; first += SLAB) {
+        size_t count = smaller(SLAB, total - first);
+        if (!source_draw(test_source(job->with), job->from, first, count, slab, NULL))
+            return; /* and the loop around this one fails too */
+        multiply_gram(job->moments, first > 0, hebb_view(slab, count, n, n));
+    }
+}
+
+static bool begin_trial(const measuring *with, stream from, void *trial_work)
+{
+    gathering job = {with, fresh_stream(from), trial_work};
+    if (by_moments(with))
+        return team_for(1, slab_bytes(with), gather_moments, &job);
+    return source_draw(test_source(with), job.from, 0, fresh_count(with), trial_work, NULL);
+}
+
+static double error_from_moments(hebb_matrix miss, const double *moments, double *square)
+{
+    multiply_gram(square, 0, miss);
+    double error = dot(square, moments, miss.columns * miss.columns);
+    return error < 0 ? 0 : error;
+}
+
+static double error_from_samples(hebb_matrix miss, const double *inputs, size_t total, double *net)
+{
+    double error = 0;
+    size_t n = miss.columns;
+    for (size_t first = 0; first < total; first += SLAB) {
+        hebb_samples slab = {smaller(SLAB, total - first), n, miss.rows, inputs + first * n, NULL};
+        net_inputs(&slab, miss.data, net);
+        error += dot(net, net, slab.count * slab.outputs);
+    }
+    return error;
+}
+
+typedef struct {
+    const measuring *with;
+    const observation *of;
+    double *errors; /* of each tile */
+} testing;
+
+static void test_tile(void *context, size_t tile, void *scratch)
+{
+    const testing *job = context;
+    const hebb_source *facts = &job->with->from->facts;
+    size_t n = facts->inputs, rows = smaller(TILE, facts->outputs - tile * TILE);
+    double *differences = scratch, *work = differences + rows * n;
+    miss_reader reader = miss_from_row(facts, job->of->weights, tile * TILE);
+    miss_read(&reader, rows * n, differences);
+    hebb_matrix miss = hebb_view(differences, rows, n, n);
+    const double *held = job->of->trial_work;
+    job->errors[tile] = by_moments(job->with)
+                            ? error_from_moments(miss, held, work)
+                            : error_from_samples(miss, held, fresh_count(job->with), work);
+}
+
+static bool take(const measuring *with, const observation *of, double *values)
+{
+    if (!has_metric(of->wanted, TEST_ERROR))
+        return true;
+    double errors[MAX_UNITS / TILE];
+    size_t tiles = pieces(with->from->facts.outputs, TILE);
+    if (!team_for(tiles, tile_bytes(with), test_tile, &(testing){with, of, errors}))
+        return false;
+    values[TEST_ERROR] = 0;
+    for (size_t tile = 0; tile < tiles; tile++)
+        values[TEST_ERROR] += errors[tile];
+    return true;
+}
+
+/* On correlated inputs it would depend on the direction of the error too. */
+static void expect(const measuring *with, hebb_theory theory, double *values)
+{
+    const hebb_source *test = &test_source(with)->facts;
+    if (test->independent)
+        values[TEST_ERROR] =
+            with->option * test->input.mean_square * (theory.bias2 + theory.variance);
+}
+
+const measure test_error_measure = {
+    .offers = offers,
+    .trial_bytes = trial_bytes,
+    .begin_trial = begin_trial,
+    .scratch_bytes = scratch_bytes,
+    .take = take,
+    .expect = expect,
+};
