@@ -133,13 +133,7 @@ static bool read_line_of_text(settings *all, const hebb_parameter *row, const ch
 bool read_value(settings *all, const hebb_parameter *row, const char *text, const char *folder,
                 setting *into, hebb_error *error)
 {
-    if (!*text) {
-        char accepted[256];
-        parameter_describe(row, accepted, sizeof accepted);
-        error_set(error, HEBB_MISTAKE, "the value is empty; give %s", accepted);
-        return setting_blame(into, error);
-    }
-    if (row->kind != HEBB_PATH)
+    if (row->kind != HEBB_PATH || !*text)
         return read_line_of_text(all, row, text, into, error) || setting_blame(into, error);
     char *path = absolute_path(text, folder, error);
     bool done = path && read_line_of_text(all, row, path, into, error);

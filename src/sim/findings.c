@@ -1,0 +1,152 @@
+/* The verdict on a series, and the figures that sum up its curve. */
+#include "sim/findings.h"
+
+#include "sim/trend.h"
+
+const char *const verdict_names[UNDETERMINED + 1] = {
+    [DIVERGED] = "diverged", [CONVERGED] = "converged",       [GROWING] = "growing",
+    [BIASED] = "biased",     [NOISE_FLOOR] = "noise_floor",   [CONVERGING] = "converging",
+    [PLATEAU] = "plateau",   [UNDETERMINED] = "undetermined",
+};
+
+static const double CONVERGED_SHARE = 1e-20;
+static const double COSINE_ROUNDING = 1e-14; /* 1 - alignment cannot get near 1e-20 */
+
+static size_t last_of(const series *of)
+{
+    return of->plan.checkpoints - 1;
+}
+
+static bool has_converged(const series *of)
+{
+    double loss = loss_at(of, of->lead, last_of(of));
+    if (of->lead == ALIGNMENT)
+        return loss < COSINE_ROUNDING;
+    /* The baseline keeps the scale when training starts from the answer. */
+    return of->lead != WEIGHT_NORM &&
+           loss <= CONVERGED_SHARE * fmax(starting_loss(of), of->baseline);
+}
+
+/* Runaway growth is ruled by the worst trial, so its intervals say nothing. It needs none. */
+static bool is_running_away(const series *of)
+{
+    size_t first = checkpoint_before(of, 2), last = last_of(of);
+    double end = loss_at(of, of->lead, last), highest = starting_loss(of);
+    for (size_t k = 0; k <= first; k++)
+        highest = fmax(highest, loss_at(of, of->lead, k));
+    if (end > 1000 * highest)
+        return true;
+    /* The length of the weights varies little by chance, so a steady rise will do. */
+    for (size_t k = first; k < last; k++)
+        if (!(loss_at(of, of->lead, k + 1) > loss_at(of, of->lead, k)))
+            return false;
+    return of->lead == WEIGHT_NORM && last > first + 1 && end > 1.5 * highest;
+}
+
+static bool is_most_of_error(const series *of, metric part, metric rest)
+{
+    estimate mine = series_estimate(of, part, last_of(of));
+    estimate other = series_estimate(of, rest, last_of(of));
+    double half = (mine.mean + other.mean) / 2;
+    return mine.low > half || other.high < half;
+}
+
+static double recent_fall(const series *of, metric which)
+{
+    return loss_at(of, which, checkpoint_before(of, 3)) - loss_at(of, which, last_of(of));
+}
+
+/* If the error still falls, that must be the variance's doing. */
+static bool is_biased(const series *of, trend total)
+{
+    if (!is_most_of_error(of, BIAS2, VARIANCE))
+        return false;
+    trend bias = trend_of(of, BIAS2);
+    if (total == FLAT)
+        return bias != FALLING;
+    return bias == FLAT && fabs(recent_fall(of, BIAS2)) < recent_fall(of, VARIANCE);
+}
+
+/* The variance alone will not do: without any noise, it is flat at its peak on the way down. */
+static bool is_on_noise_floor(const series *of, trend total)
+{
+    return total == FLAT && is_most_of_error(of, VARIANCE, BIAS2) &&
+           trend_of(of, VARIANCE) != FALLING;
+}
+
+static verdict verdict_of(const series *of)
+{
+    if (has_converged(of))
+        return CONVERGED;
+    trend total = trend_of(of, of->lead);
+    if (total == RISING || is_running_away(of))
+        return GROWING;
+    if (is_biased(of, total))
+        return BIASED;
+    if (is_on_noise_floor(of, total))
+        return NOISE_FLOOR;
+    if (total == FALLING && of->lead != WEIGHT_NORM)
+        return CONVERGING;
+    return total == FLAT ? PLATEAU : UNDETERMINED;
+}
+
+/* Least squares on log axes, over the last decade. */
+static double slope_of(const series *of)
+{
+    double count = 0, x = 0, y = 0, xx = 0, xy = 0;
+    for (size_t k = checkpoint_before(of, 10); k <= last_of(of); k++) {
+        if (of->samples[k] * 10 < of->plan.samples)
+            continue;
+        double across = log((double)of->samples[k] / (double)of->plan.samples);
+        double up = log(loss_at(of, of->lead, k));
+        count++;
+        x += across;
+        y += up;
+        xx += across * across;
+        xy += across * up;
+    }
+    double slope = (count * xy - x * y) / (count * xx - x * x);
+    return isfinite(slope) ? slope : NAN;
+}
+
+/* On log axes, unless the error collapses, as it does once a solver has enough samples. */
+static double crossing(const series *of, size_t k, double goal)
+{
+    double before = loss_at(of, of->lead, k - 1), after = loss_at(of, of->lead, k);
+    double from = (double)of->samples[k - 1], to = (double)of->samples[k];
+    if (after < 1e-10 * before)
+        return from + (to - from) * (before - goal) / (before - after);
+    return from * pow(to / from, log(before / goal) / log(before / after));
+}
+
+static double samples_to_target(const series *of)
+{
+    double goal = of->target * starting_loss(of);
+    for (size_t k = 0; of->lead != WEIGHT_NORM && k < series_length(of); k++)
+        if (loss_at(of, of->lead, k) <= goal)
+            return k == 0 ? (double)of->samples[0] : crossing(of, k, goal);
+    return NAN;
+}
+
+static standing standing_of(const series *of)
+{
+    if (isnan(of->baseline) || of->traits.targets == HEBB_NONE)
+        return NO_BASELINE;
+    return series_final(of, of->lead) < of->baseline ? BEATS_BASELINE : LOSES_TO_BASELINE;
+}
+
+findings findings_of(const series *of)
+{
+    bool diverged = of->outcome.diverged_at != 0;
+    findings found = {diverged ? DIVERGED : UNDETERMINED, NO_BASELINE, NAN, NAN};
+    /* A memory's curve shows its capacity: each sample adds to the task. */
+    if (of->facts.patterns || !has_metric(of->metrics, of->lead))
+        return found;
+    found.standing = standing_of(of);
+    found.samples_to_target = samples_to_target(of);
+    if (!diverged) {
+        found.verdict = verdict_of(of);
+        found.slope = slope_of(of);
+    }
+    return found;
+}
