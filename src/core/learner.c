@@ -99,9 +99,9 @@ static bool choose_automatic_values(learner *self, const plugin *from, hebb_erro
 static void hand_to_rule(const learner *by, const staged_batch *staged, const hebb_panel *panel,
                          void *scratch)
 {
-    hebb_batch batch = staged->batch;
-    batch.scratch = scratch;
-    by->rule->update(&batch, panel);
+    hebb_batch own = staged->batch;
+    own.scratch = scratch;
+    by->rule->update(&own, panel);
 }
 
 static const method second_form = {.panel_units = 32, .train = hand_to_rule};

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 
 enum {
-    CACHE_LINE = 64,
+
     HUGE_PAGE = 2 << 20
 };
 

@@ -18,6 +18,13 @@ enum {
     ANNEAL_OFF = -1
 };
 
+enum {
+    MAX_NAME_LENGTH = 48
+};
+
+/* A letter, then lower-case letters, digits and underscores. */
+bool is_plain_name(const char *name);
+
 /* Loads a shared object, and checks its version, name, table and callbacks. */
 bool plugin_load(plugin *into, const char *path, hebb_error *error);
 

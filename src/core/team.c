@@ -17,10 +17,6 @@
 /* OpenBLAS's own header clashes with GSL's. */
 void openblas_set_num_threads(int count);
 
-enum {
-    CACHE_LINE = 64
-};
-
 typedef struct {
     size_t count, scratch_bytes;
     team_task *task;
