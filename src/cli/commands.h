@@ -4,7 +4,12 @@
 
 #include "core/error.h"
 
-int run_command(int argc, char **argv);
+typedef struct cluster cluster;
+
+/* The whole program. `ranks` is NULL for one process. */
+int dispatch(int argc, char **argv, const cluster *ranks);
+
+int run_command(int argc, char **argv, const cluster *ranks);
 int samples_command(int argc, char **argv);
 int apply_command(int argc, char **argv);
 int plugins_command(int argc, char **argv);

@@ -1,6 +1,7 @@
 /* Hashing by Stafford's variant 13 of the MurmurHash3 finaliser, as in SplitMix64. */
 #include "core/hash.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -24,4 +25,17 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
     for (size_t k = 0; k < LANES; k++)
         hash = hash_word(hash, hash_word(lanes[k], words[k]));
     return hash_word(hash, size);
+}
+
+bool hash_file(uint64_t *hash, const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    char piece[1 << 14];
+    while (!feof(file) && !ferror(file))
+        *hash = hash_bytes(*hash, piece, fread(piece, 1, sizeof piece, file));
+    bool ok = !ferror(file);
+    fclose(file);
+    return ok;
 }

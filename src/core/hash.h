@@ -2,6 +2,7 @@
 #ifndef CORE_HASH_H
 #define CORE_HASH_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,5 +17,8 @@ static inline uint64_t hash_word(uint64_t hash, uint64_t word)
 }
 
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
+
+/* False, with errno set, if the file cannot be read. */
+bool hash_file(uint64_t *hash, const char *path);
 
 #endif

@@ -110,18 +110,6 @@ static bool take_rule(plugin *self, const hebb_rule *exported, hebb_error *error
     return check_rule(&self->rule, error) && take_parameters(self, error);
 }
 
-static bool fingerprint(const char *path, uint64_t *hash, hebb_error *error)
-{
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return REFUSE(error, "%s", strerror(errno));
-    char piece[1 << 14];
-    while (!feof(file) && !ferror(file))
-        *hash = hash_bytes(*hash, piece, fread(piece, 1, sizeof piece, file));
-    fclose(file);
-    return true;
-}
-
 static bool open_rule(plugin *self, const char *path, hebb_error *error)
 {
     /* Without a slash, dlopen would search the system's libraries. */
@@ -132,7 +120,7 @@ static bool open_rule(plugin *self, const char *path, hebb_error *error)
     if (!library)
         return REFUSE(error, "it cannot be loaded as a plugin (%s)", dlerror());
     bool ok = take_rule(self, dlsym(library, "hebb_plugin"), error) &&
-              fingerprint(absolute, &self->fingerprint, error);
+              (hash_file(&self->fingerprint, absolute) || REFUSE(error, "%s", strerror(errno)));
     dlclose(library);
     return ok;
 }

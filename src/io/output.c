@@ -58,6 +58,18 @@ bool write_file(const char *folder, const char *name, file_writer *writer, const
     return ok;
 }
 
+static bool put_text(FILE *file, const void *text, hebb_error *error)
+{
+    (void)error;
+    fputs(text, file);
+    return true;
+}
+
+bool write_text_file(const char *folder, const char *name, const char *text, hebb_error *error)
+{
+    return write_file(folder, name, put_text, text, error);
+}
+
 static bool make_one_folder(const char *path)
 {
     struct stat there;

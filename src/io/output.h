@@ -13,6 +13,8 @@ typedef bool file_writer(FILE *file, const void *context, hebb_error *error);
 bool write_file(const char *folder, const char *name, file_writer *writer, const void *context,
                 hebb_error *error);
 
+bool write_text_file(const char *folder, const char *name, const char *text, hebb_error *error);
+
 /* Makes a folder and its parents. It may exist already. */
 bool make_folder(const char *path, hebb_error *error);
 

@@ -1,0 +1,75 @@
+/* Chooses the command, and prints what went wrong. */
+#include "cli/commands.h"
+
+#include "cli/cluster.h"
+#include "core/memory.h"
+#include "core/team.h"
+#include <errno.h>
+#include <gsl/gsl_errno.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *word;
+    int (*run)(int argc, char **argv);
+} COMMANDS[] = {
+    {"samples", samples_command},           {"apply", apply_command},
+    {"plugins", plugins_command},           {"new-plugin", new_plugin_command},
+    {"check-plugin", check_plugin_command},
+};
+
+int print_error(const hebb_error *error)
+{
+    fprintf(stderr, "hebbsim: %s\n", error->message);
+    return (int)error->status;
+}
+
+void print_notes(const notes *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        fprintf(stderr, "hebbsim: %s\n", list->lines[i]);
+}
+
+static void prepare_process(void)
+{
+    gsl_set_error_handler_off();
+    team_set_size(team_size());
+    /* A write past a file-size limit should fail with its cause, not kill the process. */
+    signal(SIGXFSZ, SIG_IGN);
+    /* Jobs and their scratch come and go quickly. Keep their pages instead of faulting them in
+     * anew. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
+static int choose_command(int argc, char **argv, const cluster *ranks)
+{
+    if (argc < 2 || argv[1][0] == '-')
+        return run_command(argc, argv, ranks);
+    if (ranks && !ranks->leads)
+        return 0;
+    suggestion best = {.typed = argv[1]};
+    for (size_t k = 0; k < COUNT_OF(COMMANDS); k++) {
+        if (strcmp(argv[1], COMMANDS[k].word) == 0)
+            return COMMANDS[k].run(argc - 1, argv + 1);
+        suggestion_offer(&best, COMMANDS[k].word);
+    }
+    hebb_error error;
+    error_set(&error, HEBB_MISTAKE,
+              "there is no command '%s'; the nearest is '%s'. To run a settings file, use -c FILE",
+              argv[1], best.nearest);
+    return print_error(&error);
+}
+
+int dispatch(int argc, char **argv, const cluster *ranks)
+{
+    prepare_process();
+    int status = choose_command(argc, argv, ranks);
+    if (status != 0 || (fflush(stdout) == 0 && !ferror(stdout)))
+        return status;
+    hebb_error error;
+    error_set(&error, HEBB_FAILURE, "cannot write to standard output: %s", strerror(errno));
+    return print_error(&error);
+}
