@@ -1,8 +1,8 @@
 /* Numbers the classes as they are met. A JSON object serves as the hash table. */
 #include "io/labels.h"
 #include "core/memory.h"
+#include "core/parameter.h"
 #include "io/decimal.h"
-#include "io/output.h"
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
@@ -13,11 +13,6 @@ static bool is_quantity(const char *text, char mark, double *value)
     const char *end = text + strlen(text);
     return decimal_read(text, end, mark, value) == end && fabs(*value) < 1e15 &&
            !(text[0] == '0' && text[1] >= '0' && text[1] <= '9');
-}
-
-bool label_is_number(const char *name, double *value)
-{
-    return is_quantity(name, '.', value);
 }
 
 static bool remember(label_set *self, const char *spelling, size_t number, hebb_error *error)
@@ -49,10 +44,11 @@ static bool add_spelling(label_set *self, const char *text, char mark, hebb_erro
         return REFUSE(error, "the label '%s' is not UTF-8; save the file as UTF-8",
                       excerpt_of(text, strlen(text)).text);
     double value = 0;
-    char digits[NUMBER_TEXT_SIZE];
+    char digits[VALUE_TEXT_SIZE];
     const char *name = text;
     if (is_quantity(text, mark, &value)) {
-        format_number(value + 0.0, digits); /* -0 becomes 0 */
+        parameter_format(&(hebb_parameter){.kind = HEBB_NUMBER}, value + 0.0,
+                         digits); /* -0 becomes 0 */
         name = digits;
     }
     if (!json_object_get(self->spellings, name) && !add_class(self, name, error))
@@ -81,7 +77,7 @@ static int compare_names(const void *first, const void *second)
 {
     const char *a = *(char *const *)first, *b = *(char *const *)second;
     double x = 0, y = 0;
-    bool a_number = label_is_number(a, &x), b_number = label_is_number(b, &y);
+    bool a_number = is_quantity(a, '.', &x), b_number = is_quantity(b, '.', &y);
     if (a_number && b_number)
         return (x > y) - (x < y);
     return a_number != b_number ? b_number - a_number : strcmp(a, b);

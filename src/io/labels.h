@@ -23,9 +23,6 @@ bool labels_find(label_set *self, cell label, char mark, double *number, hebb_er
 /* Orders the classes, numbers by value and before text, and gives each old number's new one. */
 void labels_sort(label_set *self, size_t renumbered[MAX_LABELS]);
 
-/* Whether a class's name is a plain number. */
-bool label_is_number(const char *name, double *value);
-
 void labels_free(label_set *self);
 
 #endif

@@ -1,24 +1,14 @@
 /* Reads a whole table as a matrix of a known shape. */
 #include "io/matrix_file.h"
 #include "io/columns.h"
-#include <stdlib.h>
-#include <string.h>
 
-/* Also closes the gaps that empty rows leave. */
 static bool check_values(const char *path, table_rows *read, hebb_error *error)
 {
-    size_t kept = 0, columns = read->columns;
-    for (size_t r = 0; r < read->rows; r++) {
-        const double *row = read->values + r * columns;
-        if (row_is_empty(read, r))
-            continue;
-        for (size_t c = 0; c < columns; c++)
-            if (isnan(row[c]))
-                return REFUSE(error, "%s%s: value %zu is missing; each must be a finite number",
-                              path, row_place(read, r).text, c + 1);
-        memmove(read->values + kept++ * columns, row, columns * sizeof *row);
-    }
-    read->rows = kept;
+    table_rows_compact(read);
+    for (size_t k = 0; k < read->rows * read->columns; k++)
+        if (isnan(read->values[k]))
+            return REFUSE(error, "%s%s: value %zu is missing; each must be a finite number", path,
+                          row_place(read, k / read->columns).text, k % read->columns + 1);
     return true;
 }
 

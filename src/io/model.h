@@ -54,6 +54,7 @@ typedef struct {
     size_t columns, rows; /* both 0 if the model is no memory */
     bool scan_columns;    /* pixels are numbered down the columns, not along the rows */
     bool zero_diagonal;
+    bool zero_one_targets; /* white is 0 in the outputs, not -1 */
     size_t steps;
     bool sequential;
 } memory_model;

@@ -140,14 +140,18 @@ static bool read_memory(model *self, json_t *object, hebb_error *error)
     if (!object)
         return true;
     json_int_t columns = 0, rows = 0, steps = 0;
-    int scan = 0, zero = 0, sequential = 0;
+    int scan = 0, zero = 0, zero_one = 0, sequential = 0;
     json_error_t fault;
-    if (json_unpack_ex(object, &fault, 0, "{s:I, s:I, s:b, s:b, s:I, s:b !}", "columns", &columns,
-                       "rows", &rows, "scan_columns", &scan, "zero_diagonal", &zero, "steps",
-                       &steps, "sequential", &sequential) != 0)
+    if (json_unpack_ex(object, &fault, 0, "{s:I, s:I, s:b, s:b, s:b, s:I, s:b !}", "columns",
+                       &columns, "rows", &rows, "scan_columns", &scan, "zero_diagonal", &zero,
+                       "zero_one_targets", &zero_one, "steps", &steps, "sequential",
+                       &sequential) != 0)
         return REFUSE(error, "memory: %s", fault.text);
     memory_model *memory = &self->memory;
-    *memory = (memory_model){.scan_columns = scan, .zero_diagonal = zero, .sequential = sequential};
+    *memory = (memory_model){.scan_columns = scan,
+                             .zero_diagonal = zero,
+                             .zero_one_targets = zero_one,
+                             .sequential = sequential};
     if (!read_size("columns", columns, MAX_SIZE, &memory->columns, error) ||
         !read_size("rows", rows, MAX_SIZE, &memory->rows, error) ||
         !read_size("steps", steps, INT32_MAX, &memory->steps, error))

@@ -64,11 +64,11 @@ static json_t *memory_json(const memory_model *memory, bool *whole)
 {
     if (memory->columns == 0)
         return NULL;
-    json_t *object =
-        json_pack("{s:I, s:I, s:b, s:b, s:I, s:b}", "columns", (json_int_t)memory->columns, "rows",
-                  (json_int_t)memory->rows, "scan_columns", memory->scan_columns, "zero_diagonal",
-                  memory->zero_diagonal, "steps", (json_int_t)memory->steps, "sequential",
-                  memory->sequential);
+    json_t *object = json_pack(
+        "{s:I, s:I, s:b, s:b, s:b, s:I, s:b}", "columns", (json_int_t)memory->columns, "rows",
+        (json_int_t)memory->rows, "scan_columns", memory->scan_columns, "zero_diagonal",
+        memory->zero_diagonal, "zero_one_targets", memory->zero_one_targets, "steps",
+        (json_int_t)memory->steps, "sequential", memory->sequential);
     *whole &= object != NULL;
     return object;
 }

@@ -46,6 +46,21 @@ void table_rows_free(table_rows *self)
     free(self->lines);
 }
 
+void table_rows_compact(table_rows *self)
+{
+    if (!self->lines)
+        return;
+    size_t kept = 0, columns = self->columns;
+    for (size_t r = 0; r < self->rows; r++) {
+        if (row_is_empty(self, r))
+            continue;
+        memmove(self->values + kept * columns, self->values + r * columns,
+                columns * sizeof(double));
+        self->lines[kept++] = self->lines[r];
+    }
+    self->rows = kept;
+}
+
 place_text column_place(const table *self, size_t column)
 {
     place_text place;

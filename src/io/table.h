@@ -62,6 +62,9 @@ void table_close(table *self);
 bool table_read(table *self, const table_request *request, table_rows *into, hebb_error *error);
 void table_rows_free(table_rows *self);
 
+/* Closes the gaps that empty rows leave. */
+void table_rows_compact(table_rows *self);
+
 static inline bool row_is_empty(const table_rows *self, size_t row)
 {
     return self->lines && self->lines[row] == 0;

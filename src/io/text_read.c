@@ -82,17 +82,16 @@ static bool make_room(reading *job, hebb_error *error)
     if (job->lines[job->count - 1].line > MAX_TABLE_ROWS)
         return REFUSE(error, "%s: the file is past the limit of %d lines", job->from->path,
                       MAX_TABLE_ROWS);
-    double share = job->from->file_bytes ? (double)job->from->file_bytes / (double)job->bytes : 1.5;
-    double expected = job->from->text.ended && job->from->text.used == job->from->text.filled
-                          ? (double)rows
-                          : fmin((double)rows * fmax(share, 1.05) * 1.02, MAX_TABLE_ROWS);
-    size_t row_bytes = into->columns * sizeof(double);
-    if (!memory_check((expected - (double)job->capacity) * (double)(row_bytes + sizeof(uint32_t)),
+    size_t file_bytes = job->from->file_bytes, row_bytes = into->columns * sizeof(double);
+    double expected = (double)rows * fmax((double)file_bytes / (double)job->bytes, 1);
+    double spare = 0.25 * expected; /* costs nothing until it is used */
+    if (!memory_check((expected + spare - (double)job->capacity) *
+                          (double)(row_bytes + sizeof(uint32_t)),
                       job->from->path, error))
         return false;
-    job->capacity = (size_t)expected;
-    double *values = into->values ? realloc(into->values, job->capacity * row_bytes)
-                                  : reserve(job->capacity, row_bytes, error);
+    job->capacity = (size_t)(expected + spare);
+    double *values = into->values || !file_bytes ? realloc(into->values, job->capacity * row_bytes)
+                                                 : reserve(job->capacity, row_bytes, error);
     into->values = values ? values : into->values;
     uint32_t *lines = realloc(into->lines, job->capacity * sizeof *lines);
     into->lines = lines ? lines : into->lines;

@@ -1,0 +1,144 @@
+/* `hebbsim apply MODEL_DIR INPUTS [-o FILE]`: runs a saved model on new rows. */
+#include "cli/apply_memory.h"
+#include "cli/commands.h"
+#include "core/memory.h"
+#include "io/columns.h"
+#include "io/matrix_file.h"
+#include "io/output.h"
+#include "io/prediction_file.h"
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#define USAGE "hebbsim apply MODEL_DIR INPUTS [-o FILE]"
+
+typedef struct {
+    const char *folder, *inputs, *output;
+    bool help;
+} request;
+
+static bool parse_request(request *self, int argc, char **argv, hebb_error *error)
+{
+    static const struct option known[] = {
+        {"output", required_argument, NULL, 'o'}, {"help", no_argument, NULL, 'h'}, {0}};
+    optind = opterr = 0;
+    for (int letter = 0; (letter = getopt_long(argc, argv, ":o:h", known, NULL)) != -1;) {
+        if (letter == ':' || letter == '?')
+            return REFUSE(error, "%s: %s; the form is " USAGE, argv[optind - 1],
+                          letter == ':' ? "needs a file name" : "unknown option");
+        self->output = letter == 'o' ? optarg : self->output;
+        self->help |= letter == 'h';
+    }
+    if (argc - optind != 2)
+        return self->help || REFUSE(error, "name a model and a file of inputs: " USAGE);
+    self->folder = argv[optind];
+    self->inputs = argv[optind + 1];
+    return true;
+}
+
+static bool ends_in(const char *path, const char *ending)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+static bool would_replace(const char *output, const char *input)
+{
+    struct stat a, b;
+    return output && stat(output, &a) == 0 && stat(input, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool write_predictions(const request *asked, const prediction_file *predictions,
+                              hebb_error *error)
+{
+    if (asked->output)
+        return write_file(NULL, asked->output, prediction_file_write, predictions, error);
+    return prediction_file_write(stdout, predictions, error) &&
+           ((fflush(stdout) == 0 && !ferror(stdout)) ||
+            FAIL(error, "cannot write to standard output: %s", strerror(errno)));
+}
+
+static bool check_rows(const prediction_file *predictions, const table *from,
+                       const column_list *columns, hebb_error *error)
+{
+    const table_rows *read = predictions->inputs;
+    uint32_t *chosen = reserve(read->rows, sizeof *chosen, error);
+    if (!chosen)
+        return false;
+    size_t count = predictable_rows(predictions, 0, read->rows, chosen);
+    if (count < read->rows)
+        notes_add(from->notes, "%s: %zu of %zu rows have missing values, and get no prediction",
+                  from->path, read->rows - count, read->rows);
+    table_view view = {hebb_view(read->values, read->rows, read->columns, read->columns), read,
+                       from->path, columns->numbers};
+    bool done = prepare_check(&predictions->saved->prepare, &view, chosen, count, error);
+    free(chosen);
+    return done;
+}
+
+static bool apply_to_table(const request *asked, const model *saved, const double *weights,
+                           hebb_error *error)
+{
+    bool as_array = ends_in(asked->output, ".npy");
+    if (asked->output && !as_array && !ends_in(asked->output, ".csv"))
+        return REFUSE(error, "-o %s: the name must end in .csv or .npy", asked->output);
+    table from;
+    notes said = {0};
+    column_list columns = {0};
+    table_rows read = {0};
+    prediction_file predictions = {saved, weights, &read, as_array};
+    bool done =
+        table_open(&from, asked->inputs, HEADER_AUTO, &said, error) &&
+        columns_match(&from, &saved->columns, &columns, error) &&
+        table_read(&from,
+                   &(table_request){columns.numbers, columns.count, NULL, saved->prepare.missing},
+                   &read, error) &&
+        check_rows(&predictions, &from, &columns, error);
+    print_notes(&said);
+    done = done && write_predictions(asked, &predictions, error);
+    table_rows_free(&read);
+    columns_free(&columns);
+    table_close(&from);
+    notes_free(&said);
+    return done;
+}
+
+static bool apply(const request *asked, const char *weights_path, hebb_error *error)
+{
+    if (would_replace(asked->output, asked->inputs) || would_replace(asked->output, weights_path))
+        return REFUSE(error,
+                      "-o %s: that would overwrite the inputs or the model; name another file",
+                      asked->output);
+    model *saved = model_read(asked->folder, error);
+    double *weights =
+        saved ? matrix_file_read(weights_path, saved->outputs, saved->inputs, error) : NULL;
+    bool done = weights && (saved->memory.columns > 0
+                                ? apply_memory(saved, weights, asked->inputs, asked->output, error)
+                                : apply_to_table(asked, saved, weights, error));
+    free(weights);
+    model_free(saved);
+    return done;
+}
+
+int apply_command(int argc, char **argv)
+{
+    hebb_error error;
+    request asked = {0};
+    if (!parse_request(&asked, argc, argv, &error))
+        return print_error(&error);
+    if (asked.help) {
+        puts(
+            "Usage: " USAGE "\n\n"
+            "Runs a saved model, such as DIR/delta, on each row of INPUTS. Writes CSV to standard\n"
+            "output, or to FILE as .csv or .npy.");
+        return 0;
+    }
+    char *weights_path = format_text(&error, "%s/weights.npy", asked.folder);
+    bool done = weights_path && apply(&asked, weights_path, &error);
+    free(weights_path);
+    return done ? 0 : print_error(&error);
+}

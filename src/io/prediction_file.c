@@ -1,0 +1,137 @@
+/* Blocks of rows are predicted and put into text side by side, then written in order. */
+#include "io/prediction_file.h"
+#include "core/classify.h"
+#include "core/memory.h"
+#include "core/team.h"
+#include "io/npy.h"
+#include "io/output.h"
+#include <stdlib.h>
+
+enum {
+    MAX_BLOCK_ROWS = 256,
+    BLOCK_VALUES = 1 << 18,
+    BLOCKS_AT_ONCE = 32
+};
+
+typedef struct {
+    char *bytes;
+    size_t size;
+    bool whole;
+} block_output;
+
+typedef struct {
+    const prediction_file *of;
+    size_t first, block_rows;
+    block_output blocks[BLOCKS_AT_ONCE];
+} writing;
+
+size_t predictable_rows(const prediction_file *self, size_t first, size_t count, uint32_t *chosen)
+{
+    const table_rows *inputs = self->inputs;
+    size_t found = 0;
+    for (size_t r = first; r < first + count; r++)
+        if (!row_is_empty(inputs, r) &&
+            (self->saved->prepare.missing_as.given ||
+             !any_missing(inputs->values + r * inputs->columns, inputs->columns)))
+            chosen[found++] = (uint32_t)r;
+    return found;
+}
+
+static bool write_header(FILE *file, const model *saved, hebb_error *error)
+{
+    if (saved->labels)
+        write_text_cell(file, saved->label_name ? saved->label_name : "label");
+    for (size_t i = 0; i < saved->outputs; i++) {
+        char *name = saved->labels         ? format_text(error, "score_%s", saved->labels[i])
+                     : saved->target_names ? format_text(error, "%s", saved->target_names[i])
+                                           : format_text(error, "output_%zu", i + 1);
+        if (!name)
+            return false;
+        if (i > 0 || saved->labels)
+            fputc(',', file);
+        write_text_cell(file, name);
+        free(name);
+    }
+    fputc('\n', file);
+    return true;
+}
+
+/* `y` is NULL for a row without a prediction. */
+static void write_row(FILE *file, const prediction_file *of, const double *y, const char *label)
+{
+    const model *saved = of->saved;
+    if (of->as_array && y) {
+        fwrite_unlocked(y, sizeof *y, saved->outputs, file);
+        return;
+    }
+    for (size_t i = 0; of->as_array && i < saved->outputs; i++)
+        fwrite_unlocked(&(double){NAN}, sizeof(double), 1, file);
+    if (of->as_array)
+        return;
+    if (label)
+        write_text_cell(file, label);
+    for (size_t i = 0; i < saved->outputs; i++) {
+        char text[NUMBER_TEXT_SIZE + 1] = ",";
+        size_t length = format_number(y ? y[i] : NAN, text + 1), lead = i > 0 || saved->labels;
+        /* Readers skip a line with nothing on it, which would shift the rows below. */
+        if (length + lead == 0 && saved->outputs == 1)
+            fputs_unlocked("\"\"", file);
+        fwrite_unlocked(text + 1 - lead, 1, length + lead, file);
+    }
+    fputc_unlocked('\n', file);
+}
+
+static void predict_block(void *context, size_t index, void *scratch)
+{
+    writing *job = context;
+    const model *saved = job->of->saved;
+    const table_rows *inputs = job->of->inputs;
+    size_t n = saved->inputs, m = saved->outputs, first = job->first + index * job->block_rows;
+    size_t rows = smaller(job->block_rows, inputs->rows - first);
+    uint32_t chosen[MAX_BLOCK_ROWS], classes[MAX_BLOCK_ROWS];
+    size_t count = predictable_rows(job->of, first, rows, chosen);
+    double *x = scratch, *y = x + rows * n;
+    prepare_rows(&saved->prepare,
+                 hebb_view(inputs->values, inputs->rows, inputs->columns, inputs->columns), chosen,
+                 count, x);
+    if (count > 0 && !predict_classes(saved->activation, hebb_view(job->of->weights, m, n, n),
+                                      hebb_view(x, count, n, n), y, saved->labels ? classes : NULL))
+        return;
+    block_output *output = &job->blocks[index];
+    FILE *file = open_memstream(&output->bytes, &output->size);
+    if (!file)
+        return;
+    for (size_t r = first, k = 0; r < first + rows; r++) {
+        bool known = k < count && chosen[k] == r;
+        write_row(file, job->of, known ? y + k * m : NULL,
+                  known && saved->labels ? saved->labels[classes[k]] : NULL);
+        k += known;
+    }
+    output->whole = !ferror(file);
+    output->whole &= fclose(file) == 0;
+}
+
+bool prediction_file_write(FILE *file, const void *context, hebb_error *error)
+{
+    const prediction_file *self = context;
+    size_t rows = self->inputs->rows, width = self->saved->inputs + self->saved->outputs;
+    size_t block_rows = smaller(MAX_BLOCK_ROWS, larger(16, BLOCK_VALUES / width));
+    if (self->as_array)
+        npy_write_header(file, rows, self->saved->outputs);
+    else if (!write_header(file, self->saved, error))
+        return false;
+    bool done = true;
+    for (size_t first = 0; done && first < rows && !ferror(file);
+         first += BLOCKS_AT_ONCE * block_rows) {
+        writing job = {.of = self, .first = first, .block_rows = block_rows};
+        size_t count = smaller(BLOCKS_AT_ONCE, pieces(rows - first, block_rows));
+        done = team_for(count, block_rows * width * sizeof(double), predict_block, &job);
+        for (size_t k = 0; k < count; k++) {
+            done &= job.blocks[k].whole;
+            if (done)
+                fwrite(job.blocks[k].bytes, 1, job.blocks[k].size, file);
+            free(job.blocks[k].bytes);
+        }
+    }
+    return done || FAIL(error, "out of memory");
+}

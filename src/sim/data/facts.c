@@ -1,0 +1,182 @@
+/* What the training rows say: the scaling, the facts for rules, the baseline and advice. */
+#include "core/matrix.h"
+#include "core/memory.h"
+#include "core/survey.h"
+#include "core/team.h"
+#include "sim/data/data.h"
+#include <stdlib.h>
+
+enum {
+    BLOCK_VALUES = 1 << 14
+};
+
+/* One pass over the inputs or the targets of a set. Sums are taken about the first row, so that a
+ * large offset costs no digits and a constant column has exactly no variance. */
+typedef struct {
+    const data_samples *from;
+    const row_set *set;
+    bool of_targets;
+    size_t width;
+    hebb_source facts;
+    double *mean_square; /* NULL if the facts are not wanted */
+    double *origin, *mean, *variance;
+} column_pass;
+
+HEBB_VECTORISED static void add_column_sums(const column_pass *pass, const double *rows,
+                                            size_t count)
+{
+    const double *origin = pass->origin;
+    double *sums = pass->mean, *squares = pass->variance;
+    for (size_t r = 0; r < count; r++, rows += pass->width)
+#pragma omp simd
+        for (size_t c = 0; c < pass->width; c++) {
+            double gap = rows[c] - origin[c];
+            sums[c] += gap;
+            squares[c] += gap * gap;
+        }
+}
+
+static void fetch_side(const column_pass *pass, size_t first, size_t count, double *to)
+{
+    data_fetch(pass->from, pass->set->of, pass->set->rows + first, count,
+               pass->of_targets ? NULL : to, pass->of_targets ? to : NULL);
+}
+
+static void run_pass(void *context, size_t index, void *scratch)
+{
+    column_pass *pass = (column_pass *)context + index;
+    size_t rows = pass->set->count, block = pieces(BLOCK_VALUES, pass->width);
+    pass->facts = (hebb_source){.inputs = pass->width};
+    fetch_side(pass, 0, 1, pass->origin);
+    for (size_t first = 0; first < rows; first += block) {
+        size_t count = smaller(block, rows - first);
+        fetch_side(pass, first, count, scratch);
+        add_column_sums(pass, scratch, count);
+        if (pass->mean_square)
+            survey_add(&pass->facts, pass->mean_square,
+                       &(hebb_samples){.count = count, .inputs = pass->width, .x = scratch});
+    }
+    for (size_t c = 0; c < pass->width; c++) {
+        double offset = pass->mean[c] / (double)rows;
+        pass->mean[c] = pass->origin[c] + offset;
+        pass->variance[c] = fmax(pass->variance[c] / (double)rows - offset * offset, 0);
+    }
+}
+
+/* Returns the memory that holds the passes' results. */
+static double *run_passes(column_pass *passes, size_t count, hebb_error *error)
+{
+    size_t widest = 0;
+    for (size_t k = 0; k < count; k++)
+        widest = larger(widest, round_up(passes[k].width, HEBB_LANES));
+    double *room = allocate(3 * count * widest, sizeof *room, error);
+    for (size_t k = 0; room && k < count; k++) {
+        passes[k].origin = room + 3 * k * widest;
+        passes[k].mean = passes[k].origin + widest;
+        passes[k].variance = passes[k].mean + widest;
+    }
+    if (!room || team_for(count, (BLOCK_VALUES + widest) * sizeof *room, run_pass, passes))
+        return room;
+    free(room);
+    error_set(error, HEBB_FAILURE, "out of memory");
+    return NULL;
+}
+
+static bool fit_scaling(data_samples *self, double *centres, double *spreads, hebb_error *error)
+{
+    column_pass pass = {self, &self->sets[TRAIN], .width = self->base.facts.inputs};
+    self->inputs.scale = SCALE_NONE;
+    double *room = run_passes(&pass, 1, error);
+    if (!room)
+        return false;
+    for (size_t c = 0; c < pass.width; c++) {
+        centres[c] = pass.mean[c];
+        spreads[c] = pass.variance[c] > 0 ? sqrt(pass.variance[c]) : 1;
+    }
+    free(room);
+    self->inputs.scale = SCALE_STANDARD;
+    self->inputs.centres = centres;
+    self->inputs.spreads = spreads;
+    return true;
+}
+
+static double total(const double *values, size_t count)
+{
+    double sum = 0;
+    for (size_t k = 0; k < count; k++)
+        sum += values[k];
+    return sum;
+}
+
+/* Online rules are as slow as the largest second moment is to the least variance. */
+static bool badly_scaled(const column_pass *x)
+{
+    double least = INFINITY, most = 0;
+    for (size_t c = 0; c < x->width; c++) {
+        least = x->variance[c] > 0 ? fmin(least, x->variance[c]) : least;
+        least =
+            x->variance[c] == 0 && x->mean[c] != 0 ? fmin(least, x->mean[c] * x->mean[c]) : least;
+        most = fmax(most, x->variance[c]);
+    }
+    return most + dot(x->mean, x->mean, x->width) > 100 * least;
+}
+
+static void advise(data_samples *self, const column_pass *x, const column_pass *t, notes *said)
+{
+    bool standard = self->inputs.scale == SCALE_STANDARD, constant = false;
+    for (size_t c = 0; c < x->width; c++)
+        constant |= x->variance[c] == 0 && x->mean[c] != 0;
+    bool off_centre = t && dot(t->mean, t->mean, t->width) > 0.01 * total(t->variance, t->width);
+    if (standard && off_centre && !constant)
+        notes_add(said,
+                  "data.scale = standard centres the inputs, so they cannot give the targets' "
+                  "mean; set data.bias = true");
+    if (x->facts.input.binary)
+        return;
+    if (!standard && badly_scaled(x))
+        self->base.advice = t && !self->inputs.bias
+                                ? "the input columns differ in scale or lie far from 0: set "
+                                  "data.scale = standard and data.bias = true"
+                                : "the input columns differ in scale or lie far from 0: set "
+                                  "data.scale = standard";
+    else if (off_centre && !constant)
+        self->base.advice = "the targets are not centred on 0: set data.bias = true";
+}
+
+/* The error on the rows of `lead` of always giving the mean target of `train`. */
+static double baseline_of(const column_pass *train, const column_pass *lead)
+{
+    return (double)lead->set->count *
+           (total(lead->variance, lead->width) + distance2(lead->mean, train->mean, lead->width));
+}
+
+bool data_survey(data_samples *self, notes *said, hebb_error *error)
+{
+    source *base = &self->base;
+    size_t n = base->facts.inputs, m = base->facts.outputs;
+    double *numbers = self->numbers = allocate(3 * n + m, sizeof(double), error);
+    if (!numbers ||
+        (self->inputs.scale == SCALE_STANDARD && !fit_scaling(self, numbers, numbers + n, error)))
+        return false;
+    column_pass passes[] = {
+        {self, &self->sets[TRAIN], false, n, .mean_square = numbers + 2 * n},
+        {self, &self->sets[TRAIN], true, m, .mean_square = numbers + 3 * n},
+        {self, &self->sets[TEST], true, m, .mean_square = NULL},
+    };
+    bool targets = data_has_targets(self);
+    size_t count = targets ? 2 + data_lead_set(self) : 1;
+    double *room = run_passes(passes, count, error);
+    if (!room)
+        return false;
+    base->facts = passes[0].facts;
+    base->facts.outputs = m;
+    base->facts.target = passes[1].facts.input;
+    base->baseline = targets ? baseline_of(&passes[1], &passes[count - 1]) : NAN;
+    /* Targets of -1 and 1 give four times the error of 0 and 1, so they make another task. */
+    bool binary = base->facts.input.binary &&
+                  (!targets || (base->facts.target.binary && base->facts.target.least >= 0));
+    base->values = binary ? "binary" : "continuous";
+    advise(self, &passes[0], targets ? &passes[1] : NULL, said);
+    free(room);
+    return true;
+}
