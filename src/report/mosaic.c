@@ -16,11 +16,12 @@ bool mosaic_make(mosaic *self, size_t columns, size_t rows, size_t wanted, hebb_
     self->shrink = pieces(larger(columns, rows), LONGEST_TILE);
     self->tile_columns = pieces(columns, self->shrink);
     self->tile_rows = pieces(rows, self->shrink);
-    self->count = smaller(wanted, larger(1, MOST_CELLS / (self->tile_columns * self->tile_rows)));
+    double area = (double)(self->tile_columns * self->tile_rows);
     double shape = (double)self->tile_rows / (double)self->tile_columns;
-    self->across = smaller(self->count, (size_t)ceil(sqrt((double)self->count * shape)));
-    if (self->count <= 3 && shape >= 0.5)
-        self->across = self->count;
+    double count = fmax(1, fmin((double)wanted, floor(MOST_CELLS / area)));
+    self->count = (size_t)count;
+    self->across =
+        (size_t)(count <= 3 && shape >= 0.5 ? count : fmin(count, ceil(sqrt(count * shape))));
     self->all_columns = self->across * (self->tile_columns + 1) - 1;
     self->all_rows = pieces(self->count, self->across) * (self->tile_rows + 1) - 1;
 

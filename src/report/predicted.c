@@ -54,7 +54,7 @@ static void draw_scatters(const subject *best, const predictions *found, figure 
         draw_scatter(best, found, k, k, found->names ? found->names[k] : title, onto);
     }
     fputs(" On the dotted line a prediction is exact.", onto->caption);
-    if (found->point_count / found->outputs < found->rows)
+    if (found->point_count < found->rows * found->outputs)
         fprintf(onto->caption, " Shown are %zu of the values, picked evenly.", found->point_count);
 }
 
