@@ -27,7 +27,9 @@ enum {
 };
 
 /* Put before a hot function to compile it for AVX-512, AVX2 and plain processors alike. */
-#if defined(__x86_64__) && defined(__GLIBC__)
+#if defined(HEBB_NO_AVX512) /* for comparisons on AVX2 alone */
+#define HEBB_VECTORISED __attribute__((target_clones("avx2", "default")))
+#elif defined(__x86_64__) && defined(__GLIBC__)
 #define HEBB_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define HEBB_VECTORISED
