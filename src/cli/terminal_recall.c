@@ -1,0 +1,86 @@
+/* Stored, damaged and recalled patterns side by side, for each rule's best series. */
+#include "cli/terminal.h"
+#include "core/memory.h"
+#include "sim/patterns/gallery.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    LINE_WIDTH = 80,
+    MOST_ROWS = 16,
+    LABEL_WIDTH = 10,
+    GAP = 3,
+    LEAST_WIDTH = 8, /* of a picture's column, so that "12 wrong" fits */
+};
+
+static const char *const STAGE_NAMES[PICTURE_STAGES] = {"stored", "damaged", "recalled"};
+
+static size_t column_width(const gallery *pictures)
+{
+    return larger(pictures->columns, LEAST_WIDTH) + GAP;
+}
+
+static void print_stage(const gallery *pictures, size_t shown, picture_stage stage)
+{
+    for (size_t row = 0; row < pictures->rows; row++) {
+        printf("  %-*s", LABEL_WIDTH, row == 0 ? STAGE_NAMES[stage] : "");
+        for (size_t p = 0; p < shown; p++) {
+            const uint8_t *pixels = gallery_picture(pictures, p, stage) + row * pictures->columns;
+            printf("%*s", p ? (int)(column_width(pictures) - pictures->columns) : 0, "");
+            for (size_t column = 0; column < pictures->columns; column++)
+                putchar(pixels[column] ? '#' : '.');
+        }
+        putchar('\n');
+    }
+}
+
+static void print_gallery(const gallery *pictures)
+{
+    size_t room = LINE_WIDTH - 2 - LABEL_WIDTH + GAP;
+    size_t shown = smaller(pictures->count, room / column_width(pictures));
+    for (picture_stage stage = 0; stage < PICTURE_STAGES; stage++) {
+        putchar('\n');
+        print_stage(pictures, shown, stage);
+    }
+    int indent = 2 + LABEL_WIDTH;
+    for (size_t p = 0; p < shown; p++) {
+        printf("%*s", indent, "");
+        int length = pictures->wrong[p] ? printf("%zu wrong", pictures->wrong[p]) : printf("exact");
+        indent = (int)column_width(pictures) - length;
+    }
+    putchar('\n');
+}
+
+static bool worth_showing(const source *from)
+{
+    return from->rows <= MOST_ROWS && from->columns <= LINE_WIDTH - 2 - LABEL_WIDTH;
+}
+
+static bool print_series(const experiment *results, const series *of, hebb_error *error)
+{
+    const source *from = experiment_borrow_source(results, of, error);
+    if (!from)
+        return false;
+    gallery pictures = {0};
+    bool done = !worth_showing(from) || gallery_make(&pictures, from, of, of->weights.first, error);
+    experiment_return_source(results, from);
+    if (pictures.pixels) {
+        char point[256];
+        series_point(of, results->settings, point, sizeof point);
+        printf("\n%s%s%s, in the first trial:\n", of->plugin->rule.name, *point ? " at " : "",
+               point);
+        print_gallery(&pictures);
+    }
+    free(pictures.pixels);
+    return done;
+}
+
+void print_recall(const experiment *results)
+{
+    for (const series *of = results->series; of < results->series + results->series_count; of++) {
+        hebb_error error;
+        if (has_metric(of->metrics, RECALL_RATE) && of->weights.first &&
+            !print_series(results, of, &error))
+            fprintf(stderr, "hebbsim: the patterns cannot be shown: %s\n", error.message);
+    }
+}

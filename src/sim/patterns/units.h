@@ -1,0 +1,47 @@
+/* A memory as threshold units: unit i turns black where its net input reaches the threshold.
+ *
+ * Recall follows net inputs in 32-bit fixed point, which halves the memory traffic and adds up
+ * without drift. Rounding moves a net input by less than `doubt`. A unit that lies nearer than that
+ * to its threshold is decided in double precision, so the results are those of the plain sum. */
+#ifndef SIM_PATTERNS_UNITS_H
+#define SIM_PATTERNS_UNITS_H
+
+#include "sim/patterns/bits.h"
+#include <hebbsim/rule.h>
+
+/* How a network's outputs are to be read as pixels. */
+typedef struct {
+    hebb_activation activation;
+    double white_input, white_target; /* -1 or 0 */
+    bool zero_diagonal;
+} readout;
+
+typedef struct {
+    size_t pixels, words;
+    double white, threshold;
+    const double *weights; /* as given, or recast so that a threshold will do */
+    double *magnitudes;    /* each row's sum of |w| */
+    double *scales;        /* from each unit's net input to fixed point */
+    int32_t doubt;
+    bool finite, blank; /* every weight is finite; is 0 */
+
+    /* The units of one word are a strip. What pixel j adds to strip s by turning black is the
+     * WORD_BITS numbers from (s * pixels + j) * WORD_BITS. NULL unless asked for. */
+    int32_t *strips;
+} units;
+
+size_t units_bytes(size_t pixels, const readout *how, bool with_strips);
+
+/* `room` has units_bytes, aligned to 64. It and the weights must outlive the units. */
+void units_init(units *self, const double *weights, size_t pixels, const readout *how,
+                bool with_strips, void *room);
+
+/* Fills `nets` with each pattern's net inputs less the threshold, in fixed point: strip by strip,
+ * then pattern by pattern. `work` holds 2 * count * pixels doubles. */
+void units_net_inputs(const units *self, const uint32_t *patterns, size_t count, int32_t *nets,
+                      double *work);
+
+/* Whether one unit turns black, in double precision. `work` holds `pixels` doubles. */
+bool units_decide(const units *self, size_t unit, const uint32_t *state, double *work);
+
+#endif
