@@ -1,0 +1,105 @@
+/* `hebbsim new-plugin NAME` writes a working rule to start from. */
+#include "cli/commands.h"
+#include "cli/selection.h"
+#include "core/memory.h"
+#include "core/parameter.h"
+#include "core/plugin.h"
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SCAFFOLD                                                                                   \
+    "/* A rule for hebbsim. It starts as the delta rule with decay: make it your own.\n"           \
+    " *   hebbsim check-plugin ./%s.c\n"                                                           \
+    " *   hebbsim --plugin=./%s.c,delta */\n"                                                      \
+    "#include <hebbsim/rule.h>\n"                                                                  \
+    "\n"                                                                                           \
+    "/* Set these with --set %s.decay=0.001. Every rule also gets rate and anneal. */\n"           \
+    "enum { DECAY };\n"                                                                            \
+    "static const hebb_parameter parameters[] = {\n"                                               \
+    "    [DECAY] = {.name = \"decay\", .preset = \"0\", .low = 0, .high = 1,\n"                    \
+    "               .help = \"the share of each weight forgotten at each sample\"},\n"             \
+    "    {0},\n"                                                                                   \
+    "};\n"                                                                                         \
+    "\n"                                                                                           \
+    "/* For each sample x, unit i's weights become  keep[i] w_i + gain[i] x.\n"                    \
+    " * step->net[i] is w_i . x, step->target[i] is its target, and step->norm2 is x . x. */\n"    \
+    "HEBB_VECTORISED static void learn(const hebb_step *step, double *restrict gain,\n"            \
+    "                                  double *restrict keep)\n"                                   \
+    "{\n"                                                                                          \
+    "    for (size_t i = 0; i < step->units; i++) {\n"                                             \
+    "        gain[i] = step->rate * (step->target[i] - step->net[i]);\n"                           \
+    "        keep[i] = 1 - step->parameters[DECAY];\n"                                             \
+    "    }\n"                                                                                      \
+    "}\n"                                                                                          \
+    "\n"                                                                                           \
+    "const hebb_rule hebb_plugin = {\n"                                                            \
+    "    HEBB_RULE,\n"                                                                             \
+    "    .name = \"%s\",\n"                                                                        \
+    "    .summary = \"The delta rule with weight decay\",\n"                                       \
+    "    .formula = \"W <- (1 - decay) W + g (t - y) x'\",\n"                                      \
+    "    .citation = \"unpublished\",\n"                                                           \
+    "    .parameters = parameters,\n"                                                              \
+    "    .gain = learn,\n"                                                                         \
+    "    /* A rule without targets, such as Oja's, needs random weights to start from:\n"          \
+    "    .traits = {.targets = HEBB_NONE, .start = HEBB_START_RANDOM,\n"                           \
+    "               .goal = HEBB_GOAL_TOP_COMPONENT}, */\n"                                        \
+    "};\n"
+
+/* A rule's name is also its section of the settings. */
+static bool is_free(const char *name, hebb_error *error)
+{
+    suggestion taken = {.typed = name};
+    notes rules = {0};
+    plugin_names(&rules);
+    for (size_t i = 0; i < rules.count; i++)
+        suggestion_offer(&taken, rules.lines[i]);
+    offer_built_in_sections(&taken);
+    bool found = taken.nearest && strcmp(taken.nearest, name) == 0;
+    notes_free(&rules);
+    return !found || REFUSE(error, "the name %s is taken; try my_%s", name, name);
+}
+
+static bool write_scaffold(const char *path, const char *name, hebb_error *error)
+{
+    FILE *file = fopen(path, "wx");
+    if (!file && errno == EEXIST)
+        return REFUSE(error, "%s exists already; choose another name, or move it away", path);
+    if (!file)
+        return FAIL(error, "cannot write %s: %s", path, strerror(errno));
+    bool written = fprintf(file, SCAFFOLD, name, name, name, name) > 0;
+    if (fclose(file) == 0 && written)
+        return true;
+    error_set(error, HEBB_FAILURE, "cannot write %s: %s", path, strerror(errno));
+    remove(path);
+    return false;
+}
+
+static bool new_plugin(const char *name, hebb_error *error)
+{
+    if (!is_plain_name(name))
+        return REFUSE(error,
+                      "'%s' will not do as a rule's name: start with a letter, and use at most %d "
+                      "lower-case letters, digits and underscores, as in my_rule",
+                      name, MAX_NAME_LENGTH);
+    if (!is_free(name, error))
+        return false;
+    char *path = format_text(error, "%s.c", name);
+    bool done = path && write_scaffold(path, name, error);
+    if (done)
+        printf("Wrote %s. Edit its function `learn`, then:\n"
+               "  hebbsim check-plugin ./%s\n"
+               "  hebbsim --plugin=./%s,delta\n",
+               path, path, path);
+    free(path);
+    return done;
+}
+
+int new_plugin_command(int argc, char **argv)
+{
+    hebb_error error;
+    bool done = argc == 2 ? new_plugin(argv[1], &error)
+                          : REFUSE(&error, "give one name, as in: hebbsim new-plugin my_rule");
+    return done ? EXIT_SUCCESS : print_error(&error);
+}
