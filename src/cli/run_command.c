@@ -128,7 +128,6 @@ static int train_and_write(run *self, bool resumed, hebb_error *error)
     self->schedule.keeper = write_finished_series;
     self->schedule.keeper_context = self->folder.staging;
     print_notes(&self->experiment.notes);
-    interrupt_watch(self->argc, self->argv, self->folder.path);
 
     bool ok = train(self, error) && (stop_signal || write_results(self, error));
     if (stop_signal && !self->schedule.failed)
@@ -143,6 +142,7 @@ static int train_and_write(run *self, bool resumed, hebb_error *error)
 static int run_in_folder(run *self, hebb_error *error)
 {
     holding found = HOLDS_NOTHING;
+    interrupt_watch(self->argc, self->argv, self->folder.path);
     if (self->options.resume && !identity_check(&self->identity, &self->folder, &found, error))
         return print_error(error);
     if (found == HOLDS_NOTHING && !identity_stamp(&self->identity, &self->folder, error))
