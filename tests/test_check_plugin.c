@@ -119,6 +119,8 @@ TEST(a_pointer_in_the_state)
 
 TEST(untrue_declarations)
 {
+    CHECK_REFUSED(check("GAIN(gain[i] = s->rate * s->net[i]) RULE(.gain = f)"),
+                  "HEBB_START_RANDOM");
     CHECK_REFUSED(check("GAIN(gain[i] = DELTA) RULE(.gain = f, .traits.ignores_net = true)"),
                   "remove .ignores_net");
     CHECK_REFUSED(check("GAIN(gain[i] = DELTA) RULE(.gain = f, .traits.any_order = true)"),

@@ -120,7 +120,6 @@ static void run_example(const char *rule, const char *options)
 {
     const char *path = test_format("'" SOURCE_DIR "/examples/plugins/%s.c'", rule);
     CHECK_TEXT(REQUIRE_DONE(run_hebbsim("check-plugin %s", path)).err, "");
-    REQUIRE_DONE(run_hebbsim("samples %s --set run.samples=10 -o source", options));
     REQUIRE_DONE(run_hebbsim("--plugin=%s %s -o out --no-plots -q", path, options));
 }
 
@@ -129,6 +128,8 @@ TEST(the_first_example_finds_the_ridge_answer)
 {
     run_example("leaky_delta", "--set gaussian.inputs=4 --set gaussian.correlation=0 "
                                "--set leaky_delta.ridge=1 --set run.samples=20000");
+    REQUIRE_DONE(run_hebbsim("samples --set gaussian.inputs=4 --set gaussian.correlation=0 --set "
+                             "run.samples=10 -o source"));
     test_matrix optimum = read_npy("source/optimum.npy");
     const double *weights = read_npy("out/leaky_delta/weights_mean.npy").values;
     for (size_t k = 0; k < optimum.rows * optimum.columns; k++)

@@ -1,20 +1,23 @@
 /* Trains an exercise with the real engine: straight through, resumed, and on several threads. */
 #include "check/engine_runs.h"
-#include "core/memory.h"
 #include "core/network.h"
 #include "core/team.h"
-#include <stdlib.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     BATCHES = 4,
-    BATCH_SAMPLES = EXERCISE_SAMPLES / BATCHES
+    BATCH_SAMPLES = EXERCISE_SAMPLES / BATCHES,
+    NAP_MICROSECONDS = 100,
+    MOST_NAPS = 2000
 };
 
 typedef struct {
     const exercise *task;
     bool resumed;
     double *weights; /* EXERCISE_WEIGHTS for each network */
+    atomic_size_t unstarted;
 } engine_run;
 
 static void train(const exercise *task, void *network, size_t first, size_t count, void *work)
@@ -29,10 +32,19 @@ static void train(const exercise *task, void *network, size_t first, size_t coun
     network_train(by, network, batches, count, work);
 }
 
+/* Holds the thread, so that one quick thread cannot take every network in turn. */
+static void wait_for_the_others(engine_run *run)
+{
+    run->unstarted--;
+    for (int naps = 0; run->unstarted > 0 && naps < MOST_NAPS; naps++)
+        usleep(NAP_MICROSECONDS);
+}
+
 /* A lack of memory in here comes out of the enclosing team_for. */
 static void run_network(void *context, size_t index, void *scratch)
 {
-    const engine_run *run = context;
+    engine_run *run = context;
+    wait_for_the_others(run);
     const learner *by = &run->task->learner;
     char *network = scratch, *elsewhere = network + by->network_bytes;
     char *work = elsewhere + by->network_bytes;
@@ -52,27 +64,29 @@ static void run_network(void *context, size_t index, void *scratch)
                  &undetermined);
 }
 
-static bool run_networks(engine_run run, size_t count, hebb_error *error)
+static bool run_networks(engine_run *run, hebb_error *error)
 {
-    const learner *by = &run.task->learner;
-    run.task->now->calling = run.resumed ? "a run resumed from a copy of its state" : "the engine";
-    return team_for(count, 2 * by->network_bytes + BATCHES * by->batch_bytes, run_network, &run) ||
+    const learner *by = &run->task->learner;
+    run->task->now->calling =
+        run->resumed ? "a run resumed from a copy of its state" : "the engine";
+    return team_for(run->unstarted, 2 * by->network_bytes + BATCHES * by->batch_bytes, run_network,
+                    run) ||
            FAIL(error, "memory ran out");
 }
 
 bool run_unbroken(const exercise *task, double *weights, hebb_error *error)
 {
-    return run_networks((engine_run){task, false, weights}, 1, error);
+    return run_networks(&(engine_run){task, false, weights, 1}, error);
 }
 
 bool run_resumed(const exercise *task, double *weights, hebb_error *error)
 {
-    return run_networks((engine_run){task, true, weights}, 1, error);
+    return run_networks(&(engine_run){task, true, weights, 1}, error);
 }
 
 bool run_side_by_side(const exercise *task, double weights[SIDE_BY_SIDE][EXERCISE_WEIGHTS],
                       hebb_error *error)
 {
     team_set_size(SIDE_BY_SIDE + 1);
-    return run_networks((engine_run){task, false, (double *)weights}, SIDE_BY_SIDE, error);
+    return run_networks(&(engine_run){task, false, (double *)weights, SIDE_BY_SIDE}, error);
 }

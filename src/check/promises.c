@@ -45,6 +45,20 @@ static bool trains_cleanly(exercise *task, hebb_error *error)
     return rehearse(task, &task->learner, (staging){0}, task->plain, error);
 }
 
+static bool leaves_its_start(exercise *task, hebb_error *error)
+{
+    if (task->learner.traits.start != HEBB_START_ZERO || weight_count(task) == 1)
+        return true;
+    double weights[EXERCISE_WEIGHTS];
+    if (!rehearse(task, &task->learner, (staging){.from_zero = true}, weights, error))
+        return false;
+    for (size_t k = 0; k < weight_count(task); k++)
+        if (weights[k] != 0)
+            return true;
+    return REFUSE(error, "the weights start at zero, and never leave it.\nA rule that learns from "
+                         "its own output needs .start = HEBB_START_RANDOM in its traits.");
+}
+
 static bool has_no_hidden_state(exercise *task, hebb_error *error)
 {
     double again[EXERCISE_WEIGHTS];
@@ -190,6 +204,7 @@ static bool has_sound_theory(exercise *task, hebb_error *error)
 const conformance_test conformance_tests[] = {
     {"it stays within its memory, and its weights are finite", trains_cleanly},
     {"it keeps no hidden state", has_no_hidden_state},
+    {"it learns from the starting weights that it declares", leaves_its_start},
     {"the size of the batches does not matter", ignores_batch_size},
     {"its units may be split, unless it declares them coupled", has_independent_units},
     {"what it declares about order, net input and parameters is true", declares_truly},

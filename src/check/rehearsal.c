@@ -245,7 +245,7 @@ bool rehearse(const exercise *task, const learner *by, staging how, double *weig
         return false;
     lay_out(&self, block);
     for (size_t k = 0; k < by->outputs * by->inputs; k++)
-        weights[k] = task->start ? task->start[k] : 0;
+        weights[k] = task->start && !how.from_zero ? task->start[k] : 0;
     bool done = perform(&self);
     free(block);
     return done;

@@ -10,6 +10,7 @@ typedef struct {
     bool short_batches; /* of 1, 2, 3... samples, not of HEBB_MAX_BATCH */
     bool narrow_panels; /* of HEBB_LANES units */
     bool backwards;     /* the last sample comes first */
+    bool from_zero;     /* whatever the exercise's own starting weights */
     bool wrong_net;     /* `gain` is told other net inputs and norms */
 } staging;
 
