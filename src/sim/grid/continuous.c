@@ -82,17 +82,25 @@ static void draw_inputs(const grid *self, gsl_rng *rng, size_t count, uint32_t *
     }
 }
 
+/* Four of the eight values in two quads. GCC has the first spelling only from version 12. */
+#ifdef __clang__
+#define PICK __builtin_shufflevector
+#else
+typedef int64_t quad_positions __attribute__((vector_size(32)));
+#define PICK(a, b, ...) __builtin_shuffle(a, b, (quad_positions){__VA_ARGS__})
+#endif
+
 static inline void transpose_square(double *to, size_t to_stride, const double *from,
                                     size_t from_stride)
 {
     quad a = *(const quad *)from, b = *(const quad *)(from + from_stride);
     quad c = *(const quad *)(from + 2 * from_stride), d = *(const quad *)(from + 3 * from_stride);
-    quad even_ab = {a[0], b[0], a[2], b[2]}, odd_ab = {a[1], b[1], a[3], b[3]};
-    quad even_cd = {c[0], d[0], c[2], d[2]}, odd_cd = {c[1], d[1], c[3], d[3]};
-    *(quad *)to = (quad){even_ab[0], even_ab[1], even_cd[0], even_cd[1]};
-    *(quad *)(to + to_stride) = (quad){odd_ab[0], odd_ab[1], odd_cd[0], odd_cd[1]};
-    *(quad *)(to + 2 * to_stride) = (quad){even_ab[2], even_ab[3], even_cd[2], even_cd[3]};
-    *(quad *)(to + 3 * to_stride) = (quad){odd_ab[2], odd_ab[3], odd_cd[2], odd_cd[3]};
+    quad even_ab = PICK(a, b, 0, 4, 2, 6), odd_ab = PICK(a, b, 1, 5, 3, 7);
+    quad even_cd = PICK(c, d, 0, 4, 2, 6), odd_cd = PICK(c, d, 1, 5, 3, 7);
+    *(quad *)to = PICK(even_ab, even_cd, 0, 1, 4, 5);
+    *(quad *)(to + to_stride) = PICK(odd_ab, odd_cd, 0, 1, 4, 5);
+    *(quad *)(to + 2 * to_stride) = PICK(even_ab, even_cd, 2, 3, 6, 7);
+    *(quad *)(to + 3 * to_stride) = PICK(odd_ab, odd_cd, 2, 3, 6, 7);
 }
 
 /* Between `count` samples, a row each, and a tile, which holds each unit's samples together. */

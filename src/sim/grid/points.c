@@ -7,7 +7,9 @@
 #include <string.h>
 
 enum {
-    POOL_WORDS = 256
+    POOL_WORDS = 256,
+    MARKED_AT_ONCE = 8,
+    SCATTERED_AT_ONCE = 256
 };
 
 /* Random bytes, drawn in bulk. */
@@ -73,15 +75,35 @@ static inline double *blank_targets(const grid *self, const draw_request *reques
     return row;
 }
 
-/* Drops a point in each occupied cell of the 64 from `first`. */
-static inline void drop_points(const landing *table, pool *places, size_t first, uint64_t occupied,
-                               double *targets)
+/* Turns on the listed values. The list needs MARKED_AT_ONCE spare places.
+ *
+ * Many processors hold back a load until they know where all earlier stores go. Turning each value
+ * on as it is looked up would chain the look-ups end to end, so they are listed first. */
+static inline void mark(double *values, uint32_t *list, uint32_t *end)
+{
+    if (list == end)
+        return;
+    for (size_t k = 0; k < MARKED_AT_ONCE; k++)
+        end[k] = list[0];
+    for (; list < end; list += MARKED_AT_ONCE) {
+        uint64_t pairs[MARKED_AT_ONCE / 2];
+        memcpy(pairs, list, sizeof pairs);
+#pragma GCC unroll 4
+        for (size_t k = 0; k < MARKED_AT_ONCE / 2; k++)
+            values[(uint32_t)pairs[k]] = values[pairs[k] >> 32] = 1;
+    }
+}
+
+/* Drops a point in each occupied cell of the 64 from `first`, and lists where it lands. */
+static inline uint32_t *drop_points(const landing *table, pool *places, size_t first,
+                                    uint64_t occupied, uint32_t *hits)
 {
     const uint8_t *bytes = pool_bytes(places, (size_t)__builtin_popcountll(occupied));
     for (; occupied != 0; occupied &= occupied - 1) {
         size_t input = first + (unsigned)__builtin_ctzll(occupied);
-        targets[landing_output(table, input, *bytes++, places->rng)] = 1;
+        *hits++ = landing_output(table, input, *bytes++, places->rng);
     }
+    return hits;
 }
 
 HEBB_VECTORISED static void grid_one_per_cell(const grid *self, const draw_request *request,
@@ -89,17 +111,20 @@ HEBB_VECTORISED static void grid_one_per_cell(const grid *self, const draw_reque
 {
     size_t n = self->base.base.facts.inputs;
     uint64_t chance = (uint64_t)(self->config.occupancy * 0x1p64);
+    uint32_t *hits = (uint32_t *)((double *)request->scratch + self->base.base.facts.outputs + 1);
     for (size_t s = 0; s < request->count; s++) {
-        double *targets = request->targets ? blank_targets(self, request, s) : NULL;
+        uint32_t *end = hits;
         for (size_t first = 0; first < n; first += 64) {
             size_t count = smaller(64, n - first);
             uint64_t occupied = occupied_cells(cells, chance, smaller(32, count));
             if (count > 32)
                 occupied |= occupied_cells(cells, chance, count - 32) << 32;
             expand_bits(self, occupied, count, request->inputs + s * n + first);
-            if (targets)
-                drop_points(&self->landing, places, first, occupied, targets);
+            if (request->targets)
+                end = drop_points(&self->landing, places, first, occupied, end);
         }
+        if (request->targets)
+            mark(blank_targets(self, request, s), hits, end);
     }
 }
 
@@ -121,24 +146,33 @@ HEBB_VECTORISED static void grid_scattered(const grid *self, const draw_request 
     size_t n = self->base.base.facts.inputs;
     uint32_t bins = (uint32_t)(n * LANDING_BINS), unfair = -bins % bins;
     double mean = -log1p(-config->occupancy) * (double)n;
+    uint32_t held[SCATTERED_AT_ONCE + MARKED_AT_ONCE], hits[SCATTERED_AT_ONCE + MARKED_AT_ONCE];
     for (size_t s = 0; s < request->count; s++) {
         double *targets = request->targets ? blank_targets(self, request, s) : NULL;
         double *inputs = request->inputs + s * n;
         fill(inputs, n, config->input_off);
         size_t points =
             config->points == POISSON ? gsl_ran_poisson(cells->rng, mean) : (size_t)config->points;
-        for (size_t point = 0; point < points; point++) {
-            size_t bin = pool_below(cells, bins, unfair), input = bin / LANDING_BINS;
-            inputs[input] = 1;
+        for (size_t done = 0; done < points; done += SCATTERED_AT_ONCE) {
+            size_t count = smaller(SCATTERED_AT_ONCE, points - done);
+            for (size_t k = 0; k < count; k++) {
+                size_t bin = pool_below(cells, bins, unfair);
+                held[k] = (uint32_t)(bin / LANDING_BINS);
+                if (targets)
+                    hits[k] = landing_output(&self->landing, held[k], bin % LANDING_BINS, more);
+            }
+            mark(inputs, held, held + count);
             if (targets)
-                targets[landing_output(&self->landing, input, bin % LANDING_BINS, more)] = 1;
+                mark(targets, hits, hits + count);
         }
     }
 }
 
 size_t binary_scratch_bytes(const grid *self)
 {
-    return (self->base.base.facts.outputs + 1) * sizeof(double);
+    const hebb_source *facts = &self->base.base.facts;
+    return (facts->outputs + 1) * sizeof(double) +
+           (facts->inputs + MARKED_AT_ONCE) * sizeof(uint32_t);
 }
 
 void binary_draw(const grid *self, const draw_request *request)
