@@ -5,8 +5,8 @@
  * The nearest row has the least w'w / 2 - w'x. One product gives every w'x for a block of samples,
  * and when a row moves, the samples' products with each other bring its entries up to date. Rows
  * that rounding leaves too close to call are measured directly, so the winner is the true one. */
+#include "rates.h"
 #include <float.h>
-#include <hebbsim/rule.h>
 
 #define INLINED static inline __attribute__((always_inline))
 
@@ -135,10 +135,8 @@ HEBB_VECTORISED static void kohonen_update(const hebb_batch *batch, const hebb_p
 /* A row wins about one sample in m, and ends as a mean of its own, weighted to the later ones. */
 static const char *prepare(hebb_setup *setup)
 {
-    if (isnan(setup->rate))
-        setup->rate = 0.5;
-    if (isnan(setup->anneal))
-        setup->anneal = 10 * (double)setup->source->outputs;
+    suggest(&setup->rate, 0.5);
+    suggest(&setup->anneal, 10 * (double)setup->source->outputs);
     return NULL;
 }
 

@@ -4,7 +4,7 @@
  *
  * A sample keeps 1 - g x_j of column j, whatever the unit. So a batch is exactly
  * W <- W diag(kept) + T'H, where row s of H is g x times all that the later samples keep. */
-#include <hebbsim/rule.h>
+#include "rates.h"
 
 /* Fills `kept`, and after it the rows of H. */
 HEBB_VECTORISED static void outstar_digest(const hebb_batch *batch)
@@ -49,15 +49,13 @@ static const char *prepare(hebb_setup *setup)
                "use inputs of 0 or more, as data.threshold makes, or set outstar.rate yourself";
     double most = source->input.most > 0 && isfinite(source->input.most)
                       ? source->input.most
-                      : sqrt(source->max_norm2 > 0 ? source->max_norm2 : 1);
-    double usual = source->input.mean_square > 0 ? source->input.mean_square : 1, rarest = usual;
+                      : sqrt(nonzero(source->max_norm2));
+    double usual = nonzero(source->input.mean_square), rarest = usual;
     for (size_t j = 0; j < source->inputs; j++)
         if (source->mean_square[j] > 0)
             rarest = fmin(rarest, source->mean_square[j]);
-    if (isnan(setup->rate))
-        setup->rate = 1 / most;
-    if (isnan(setup->anneal))
-        setup->anneal = fmax(2 * most * most / usual, fmin(2 * most * most / rarest, 300));
+    suggest(&setup->rate, 1 / most);
+    suggest(&setup->anneal, fmax(2 * most * most / usual, fmin(2 * most * most / rarest, 300)));
     return NULL;
 }
 

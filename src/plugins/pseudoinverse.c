@@ -5,8 +5,8 @@
  * first n samples as they came. After those it is reflected so that A is upper triangular, and each
  * batch is reflected into it: a streaming QR factorisation, which never squares the data.
  * All matrices are stored by columns, as LAPACK likes. That makes the weights W'. */
+#include "rates.h"
 #include <float.h>
-#include <hebbsim/rule.h>
 #include <lapacke.h>
 #include <limits.h>
 #include <string.h>
@@ -115,10 +115,15 @@ static void advance_tile(void *context, size_t index, void *work)
 
 static void run_sweep(const hebb_host *host, sweep s)
 {
-    for (; s.done <= tiles(s.n); s.done++)
-        if (!host->for_each(tiles(s.n) + tiles(s.m) - s.done, sizeof(double[BLOCK][TILE]),
-                            advance_tile, &s))
-            return;
+    double work[BLOCK * TILE];
+    for (; s.done <= tiles(s.n); s.done++) {
+        size_t count = tiles(s.n) + tiles(s.m) - s.done;
+        if (tiles(s.n + s.m) > 1)
+            host->for_each(count, sizeof work, advance_tile, &s);
+        else /* too little to hand to another thread */
+            for (size_t index = 0; index < count; index++)
+                advance_tile(&s, index, work);
+    }
 }
 
 static void update(const hebb_batch *batch, const hebb_panel *panel)
@@ -319,8 +324,7 @@ static size_t read_weights(const hebb_reading *reading)
 static const char *prepare(hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
-    if (isnan(setup->parameters[CUTOFF]))
-        setup->parameters[CUTOFF] = ROUNDING;
+    suggest(&setup->parameters[CUTOFF], ROUNDING);
     if (work_doubles(capacity(source), (int)source->inputs, (int)source->outputs) > INT_MAX)
         return "LAPACK cannot factor so many inputs and samples at once; use delta or nlms";
     return NULL;

@@ -4,7 +4,7 @@
  * Each unit takes its part out of the input, learns from the rest, and hands that on. One pass over
  * a row does all this and finds the next sample's output too. Units depend only on those before
  * them, so stages of units work side by side, each a slice of samples behind the one before. */
-#include <hebbsim/rule.h>
+#include "rates.h"
 #include <string.h>
 
 #define INLINED static inline __attribute__((always_inline))
@@ -123,10 +123,8 @@ static const char *prepare(hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
     double n = (double)source->inputs, crowding = fmax(1, (double)source->outputs / n);
-    if (isnan(setup->rate))
-        setup->rate = source->max_norm2 > 0 ? 0.5 / (source->max_norm2 * crowding) : 1;
-    if (isnan(setup->anneal))
-        setup->anneal = fmax(3000, 40 * n);
+    suggest(&setup->rate, 0.5 / nonzero(source->max_norm2 * crowding));
+    suggest(&setup->anneal, fmax(3000, 40 * n));
     return NULL;
 }
 

@@ -1,0 +1,78 @@
+/* The pseudoinverse, RLS, Sanger, Kohonen and outstar rules, run by the program. */
+#include "support/command.h"
+#include "support/files.h"
+#include "support/online.h"
+#include "support/results.h"
+
+#define QUIETLY "-o out --no-plots -j 1 --set run.trials=2 --set run.checkpoints=4 "
+#define SMALL_GRID "--set grid.input=4x4 --set grid.output=3x3 --set run.samples=20000 "
+
+TEST(least_squares_rules_find_the_grids_overlaps)
+{
+    REQUIRE_DONE(run_hebbsim("--plugin=pseudoinverse,rls " QUIETLY SMALL_GRID));
+    CHECK_BELOW(curve_last("out", "pseudoinverse", "weight_error", "mean"), 1e-25);
+    CHECK_BELOW(curve_last("out", "rls", "weight_error", "mean"), 1e-15);
+}
+
+/* Least squares on N samples of n white inputs has an expected error of m n noise^2 / (N - n - 1).
+ */
+TEST(least_squares_rules_reach_the_known_error_on_noisy_targets)
+{
+    REQUIRE_DONE(run_hebbsim("--plugin=pseudoinverse,rls " QUIETLY
+                             "--set gaussian.correlation=0 --set gaussian.outputs=20 "
+                             "--set gaussian.noise=0.5 --set run.samples=2000"));
+    double expected = 20 * 32 * 0.25 / (2000 - 33);
+    CHECK_CLOSE(curve_last("out", "pseudoinverse", "weight_error", "mean"), expected, 0.15);
+    CHECK_CLOSE(curve_last("out", "rls", "weight_error", "mean"), expected, 0.15);
+}
+
+/* A long run of known length keeps sums. The library, which knows no length, recurs. */
+TEST(rls_by_sums_equals_rls_by_recursion)
+{
+    const char *source = "--set gaussian.inputs=67 --set gaussian.outputs=70 "
+                         "--set gaussian.noise=1 --set run.samples=1100";
+    const size_t weights = (size_t)67 * 70;
+    REQUIRE_DONE(run_hebbsim("samples -o drawn %s", source));
+    REQUIRE_DONE(run_hebbsim("--plugin=rls " QUIETLY "%s --set rls.ridge=300 "
+                             "--set run.initial_weights=drawn/optimum.npy",
+                             source));
+    hebb_samples samples = {1100, 67, 70, read_npy("drawn/inputs.npy").values,
+                            read_npy("drawn/targets.npy").values};
+    const double *recurred = engine_weights("rls", (const char *[]){"ridge=300", NULL}, &samples,
+                                            read_npy("drawn/optimum.npy").values);
+    CHECK_ALL_NEAR(read_npy("out/rls/weights.npy").values, recurred, weights, 1e-12);
+}
+
+TEST(the_pseudoinverse_of_a_few_wide_rows_has_the_least_norm)
+{
+    write_text("fruit.csv", "1,-1,-1,-1\n1,1,-1,1\n");
+    REQUIRE_DONE(run_hebbsim("--plugin=pseudoinverse " QUIETLY
+                             "--set data.inputs=fruit.csv --set data.target_columns=4"));
+    CHECK_ALL_NEAR(read_npy("out/pseudoinverse/weights.npy").values, ((double[]){0, 1, 0}), 3,
+                   1e-14);
+}
+
+TEST(sanger_aligns_with_the_default_gaussian_components)
+{
+    REQUIRE_DONE(run_hebbsim("--plugin=sanger " QUIETLY "--set gaussian.inputs=32"));
+    CHECK_BELOW(0.98, curve_last("out", "sanger", "alignment", "mean"));
+}
+
+/* The best four levels for a standard normal number leave 0.1175 (Max, 1960). */
+TEST(kohonen_comes_close_to_the_best_quantizer)
+{
+    REQUIRE_DONE(run_hebbsim("--plugin=kohonen " QUIETLY
+                             "--set gaussian.inputs=1 --set run.test_samples=50000"));
+    CHECK_CLOSE(curve_last("out", "kohonen", "quantization_error", "mean"), 0.1175, 0.03);
+}
+
+/* On aligned grids a target is its own input, and is on half the time with any other. */
+TEST(outstar_finds_the_chance_of_each_target_on_the_grid)
+{
+    REQUIRE_DONE(run_hebbsim("--plugin=outstar " QUIETLY SMALL_GRID
+                             "--set grid.output=4x4 --set grid.rotation=0 "
+                             "--set grid.shift_x=0 --set grid.shift_y=0"));
+    test_matrix w = read_npy("out/outstar/weights.npy");
+    for (size_t k = 0; k < w.rows * w.columns; k++)
+        CHECK_NEAR(w.values[k], k % 17 == 0 ? 1 : 0.5, 0.03);
+}
