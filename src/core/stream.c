@@ -44,6 +44,13 @@ gsl_rng *stream_open(const stream *from, purpose use, uint64_t chunk, generator 
     return &room->rng;
 }
 
+/* Most of GSL's older generators give fewer bits, or low ones that hardly change. */
+static bool gives_sound_words(const gsl_rng_type *type)
+{
+    return type == gsl_rng_taus2 || type == gsl_rng_taus || type == gsl_rng_taus113 ||
+           type == gsl_rng_mt19937 || type == gsl_rng_gfsr4;
+}
+
 static uint32_t word_from_bytes(gsl_rng *rng)
 {
     uint32_t word = 0;
@@ -54,7 +61,7 @@ static uint32_t word_from_bytes(gsl_rng *rng)
 
 void random_words(gsl_rng *rng, uint32_t *words, size_t count)
 {
-    if (rng->type->min != 0 || rng->type->max != UINT32_MAX) {
+    if (!gives_sound_words(rng->type)) {
         for (size_t i = 0; i < count; i++)
             words[i] = word_from_bytes(rng);
         return;
