@@ -70,7 +70,7 @@ TEST(seven_flips_are_repaired_as_often_as_a_full_count_says)
 
 TEST(capacity_of_three_rules)
 {
-    run_into(
+    command_result run = run_into(
         "out",
         "--plugin=hebb,storkey,pseudoinverse --set patterns.random=120 --set patterns.shape=20x10 "
         "--set patterns.zero_diagonal=true --set recall.steps=50 --set run.trials=2 --set "
@@ -81,6 +81,7 @@ TEST(capacity_of_three_rules)
     CHECK_BELOW(curve_at("out", "storkey", "bit_error", "mean", 50), 0.01);
     CHECK_BELOW(0.1, final("storkey", "bit_error"));
     CHECK_EQUAL(final("pseudoinverse", "recall_rate"), 1);
+    CHECK_CONTAINS(run.out, "pseudoinverse: with all 120 patterns, or 0.6 n");
     test_matrix weights = read_npy("out/pseudoinverse/weights.npy");
     CHECK(weights.values[0] == 0 && weights.values[1] != 0);
     CHECK_BELOW(0, curve_last("out", "hebb", "bit_error", "sd")); /* new patterns in each trial */

@@ -59,8 +59,7 @@ TEST(comments_are_told_from_rows_that_begin_with_a_hash)
     check_all_read_as(
         (const char *const[]){"# first\n#.#\n###\n\n# second\n.#.\n##.\n",
                               "# 0\n#.#\n###\n#1\n.#.\n##.\n",
-                              "##########\n# Two pictures, e.g. for a "
-                              "test.\n#\n##########\n#.#\n###\n\n### 2 ###\n.#.\n##.\n",
+                              "#######\n# Two, e.g.\n#\n#.#\n###\n\n### 2 ###\n.#.\n##.\n",
                               "; one\n#.# ; top\n### // black\n\n% two\n.#.  # a cross\n##.\n",
                               "My patterns\n\n0\n#.#\n###\n\nthe other:\n.#.\n##.\n", NULL},
         PICTURES);
@@ -80,6 +79,10 @@ TEST(a_slip_is_refused_with_its_line)
     CHECK_CONTAINS(typed("1 0 1\n1 2 1\n", ANY), "p:2: value 2 is '2'");
     CHECK_CONTAINS(typed("1,0,1\nNA,NA,NA\n", ANY), "p:2: value 1 is 'NA'");
     CHECK_CONTAINS(typed("1 0 1\n1 -1 1\n", ANY), "p:2: value 2 is '-1'");
+    CHECK_CONTAINS(typed("NaN,0,1\n1,1,1\n", ANY), "p:1: value 1 is 'NaN'");
+    CHECK_CONTAINS(typed("1,1,1\n#N/A,0,1\n", ANY), "p:2: value 1 is '#N/A'");
+    CHECK_CONTAINS(typed("1,,1\n1,,1\n", ANY), "p:1: value 2 is empty");
+    CHECK_CONTAINS(typed(",a,b\n0,1,1\n1,0,1\n", ANY), "numbers the rows");
     CHECK_CONTAINS(typed("1,0,1\n1,1\n", ANY), "p:2: this row has 2");
     CHECK_CONTAINS(typed("# only a comment\n", ANY), "holds no patterns");
     CHECK_CONTAINS(typed("", ANY), "holds no patterns");

@@ -29,7 +29,7 @@ static bool plain_unit(const plain_memory *m, size_t i, const uint8_t *state)
     }
     if (m->how.activation == HEBB_NOISY_OR)
         return 1 - none >= 0.5;
-    double level = m->how.activation == HEBB_STEP ? 0 : (1 + m->how.white_target) / 2;
+    double level = m->how.activation == HEBB_STEP ? 0 : (1 + m->how.white_target) / 2.0;
     return (m->how.activation == HEBB_TANH ? tanh(net) : net) >= level - 1e-9 * magnitude;
 }
 

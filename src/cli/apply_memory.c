@@ -16,7 +16,7 @@ typedef struct {
     scanning scan;
     size_t count, tile_size;
     uint32_t *bits; /* damaged, then recalled */
-    double white;   /* as it is written */
+    int white;      /* as it is written */
     double *row;    /* room for one pattern in any form */
 } cleaning;
 
@@ -45,7 +45,7 @@ static bool write_csv(FILE *file, const void *context, hebb_error *error)
     const cleaning *job = context;
     size_t n = job->memory.pixels;
     for (size_t j = 1; j <= n; j++)
-        fprintf(file, "y%zu%c", j, j < n ? ',' : '\n');
+        fprintf(file, "output_%zu%c", j, j < n ? ',' : '\n');
     for (size_t p = 0; p < job->count; p++)
         for (size_t j = 0; j < n; j++) {
             bool black = bit_at(result(job, p), j);

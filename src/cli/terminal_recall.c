@@ -1,7 +1,8 @@
-/* Stored, damaged and recalled patterns side by side, for each rule's best series. */
+/* For each rule's best series: how many patterns it holds, and a few of them side by side. */
 #include "cli/terminal.h"
 #include "core/memory.h"
 #include "sim/patterns/gallery.h"
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -10,7 +11,8 @@ enum {
     MOST_ROWS = 16,
     LABEL_WIDTH = 10,
     GAP = 3,
-    LEAST_WIDTH = 8, /* of a picture's column, so that "12 wrong" fits */
+    LEAST_FOR_CAPACITY = 10, /* patterns */
+    LEAST_WIDTH = 8,         /* of a picture's column, so that "12 wrong" fits */
 };
 
 static const char *const STAGE_NAMES[PICTURE_STAGES] = {"stored", "damaged", "recalled"};
@@ -51,6 +53,34 @@ static void print_gallery(const gallery *pictures)
     putchar('\n');
 }
 
+static void print_name(const experiment *results, const series *of)
+{
+    char point[256];
+    series_point(of, results->settings, point, sizeof point);
+    printf("%s%s%s", of->plugin->rule.name, *point ? " at " : "", point);
+}
+
+/* With one pass, each checkpoint stands for a number of patterns. */
+static bool traces_capacity(const series *of)
+{
+    return of->plan.samples >= LEAST_FOR_CAPACITY && of->plan.samples <= of->details &&
+           of->plan.checkpoints > 1;
+}
+
+static void print_capacity(const experiment *results, const series *of)
+{
+    size_t held = 0, length = series_length(of);
+    while (held < length && series_estimate(of, RECALL_RATE, held).mean >= 0.9)
+        held++;
+    printf("  ");
+    print_name(results, of);
+    if (held == 0)
+        printf(": not even with %" PRIu64 " stored\n", of->samples[0]);
+    else
+        printf(": %s %" PRIu64 " patterns, or %.3g n\n", held == length ? "with all" : "up to",
+               of->samples[held - 1], (double)of->samples[held - 1] / (double)of->facts.inputs);
+}
+
 static bool worth_showing(const source *from)
 {
     return from->rows <= MOST_ROWS && from->columns <= LINE_WIDTH - 2 - LABEL_WIDTH;
@@ -65,22 +95,32 @@ static bool print_series(const experiment *results, const series *of, hebb_error
     bool done = !worth_showing(from) || gallery_make(&pictures, from, of, of->weights.first, error);
     experiment_return_source(results, from);
     if (pictures.pixels) {
-        char point[256];
-        series_point(of, results->settings, point, sizeof point);
-        printf("\n%s%s%s, in the first trial:\n", of->plugin->rule.name, *point ? " at " : "",
-               point);
+        putchar('\n');
+        print_name(results, of);
+        printf(", in the first trial:\n");
         print_gallery(&pictures);
     }
     free(pictures.pixels);
     return done;
 }
 
+static bool is_best_memory(const series *of)
+{
+    return has_metric(of->metrics, RECALL_RATE) && of->weights.first;
+}
+
 void print_recall(const experiment *results)
 {
-    for (const series *of = results->series; of < results->series + results->series_count; of++) {
-        hebb_error error;
-        if (has_metric(of->metrics, RECALL_RATE) && of->weights.first &&
-            !print_series(results, of, &error))
+    const series *end = results->series + results->series_count;
+    const char *heading = "\nNine probes in ten or more are recalled exactly:\n";
+    for (const series *of = results->series; of < end; of++)
+        if (is_best_memory(of) && traces_capacity(of)) {
+            fputs(heading, stdout);
+            heading = "";
+            print_capacity(results, of);
+        }
+    hebb_error error;
+    for (const series *of = results->series; of < end; of++)
+        if (is_best_memory(of) && !print_series(results, of, &error))
             fprintf(stderr, "hebbsim: the patterns cannot be shown: %s\n", error.message);
-    }
 }

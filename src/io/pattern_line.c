@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define NO_BREAK_SPACE "\xC2\xA0"
+#define WIDE_DIGITS "\xEF\xBC" /* a row of them is refused, not skipped as a title */
 #define MINUS_SIGN "\xE2\x88\x92"
 
 enum {
@@ -39,13 +40,13 @@ static const char *skip(const char *at, const char *end, const char *also)
 
 static const char *next_cell(const char *at, const char *end)
 {
-    return skip(at, end, ",;\"'[]()");
+    return skip(at, end, ",;\"'[]");
 }
 
 static bool starts_number(const char *at)
 {
     at += starts_with(at, MINUS_SIGN) ? strlen(MINUS_SIGN) : is_one_of(*at, "+-");
-    return isdigit((unsigned char)*at);
+    return isdigit((unsigned char)*at) || starts_with(at, WIDE_DIGITS);
 }
 
 static bool starts_comment(const char *at)
@@ -59,6 +60,25 @@ static size_t count_of(const char *start, const char *end, const char *set)
     for (; start < end; start++)
         count += is_one_of(*start, set);
     return count;
+}
+
+/* "NaN,1,0" is a row that went wrong, and no header. */
+static bool is_mostly_numbers(const char *at, const char *end)
+{
+    size_t cells = 0, numbers = 0;
+    for (; (at = next_cell(at, end)) < end; cells++) {
+        numbers += starts_number(at);
+        while (at < end && next_cell(at, at + 1) == at)
+            at++;
+    }
+    return 2 * numbers > cells;
+}
+
+/* A row whose first cell is a spreadsheet's #N/A or the like. */
+static bool is_sheet_error(const char *start, const char *end)
+{
+    return *start == '#' && isupper((unsigned char)start[1]) && count_of(start, end, ",;\t") &&
+           is_mostly_numbers(start, end);
 }
 
 /* "# zero", "## 1" and "#first" are comments, but "#x###" and "#..x#" are rows with a slip. */
@@ -104,9 +124,9 @@ pattern_line pattern_line_classify(const char *start, const char *end)
         kind = LINE_BLANK;
     else if (starts_comment(start))
         kind = LINE_COMMENT;
-    else if (is_one_of(*start, "#."))
+    else if (is_one_of(*start, "#.") && !is_sheet_error(start, end))
         return classify_picture(start, skip(start, end, "#."), end);
-    else if (starts_number(cell))
+    else if (starts_number(cell) || *start == ',' || is_mostly_numbers(cell, end))
         kind = LINE_NUMBERS;
     else if (2 * count_of(start, end, "#.") > (size_t)(end - start))
         kind = LINE_PICTURE; /* with a slip in its first pixel */
@@ -178,7 +198,8 @@ static size_t unspaced_digits(const char *at, const char *end)
 static bool ends_row(const char *gap, const char *cell)
 {
     bool after_semicolon = *gap != ';' && memchr(gap, ';', (size_t)(cell - gap));
-    return *cell == '#' || starts_comment(cell) || (after_semicolon && !starts_number(cell));
+    return (*cell == '#' && gap < cell && isblank((unsigned char)cell[-1])) ||
+           starts_comment(cell) || (after_semicolon && !starts_number(cell));
 }
 
 bool pattern_line_numbers(const pattern_line *line, white_codes *whites, uint8_t *pixels,
@@ -188,6 +209,10 @@ bool pattern_line_numbers(const pattern_line *line, white_codes *whites, uint8_t
     const char *gap = line->start, *end = line->end, *digits_end = gap;
     *width = 0;
     for (const char *at; (at = next_cell(gap, end)) < end && !ends_row(gap, at);) {
+        if (count_of(gap, at, ",") > (*width > 0))
+            return REFUSE(error, "value %zu is empty%s", *width + 1,
+                          *width ? ""
+                                 : "; if that column numbers the rows, save the file without it");
         if (at >= digits_end)
             digits_end = at + unspaced_digits(at, end);
         char cell[CELL_SIZE];

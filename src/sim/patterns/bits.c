@@ -3,7 +3,7 @@
 #include <hebbsim/rule.h>
 #include <string.h>
 
-HEBB_VECTORISED static void spread_bits(const uint32_t *bits, size_t pixels, int32_t white,
+HEBB_VECTORISED static void spread_bits(const uint32_t *bits, size_t pixels, int white,
                                         double *values)
 {
     for (size_t first = 0; first < pixels; first += WORD_BITS) {
@@ -16,9 +16,9 @@ HEBB_VECTORISED static void spread_bits(const uint32_t *bits, size_t pixels, int
     }
 }
 
-void bits_to_values(const uint32_t *bits, size_t pixels, double white, double *values)
+void bits_to_values(const uint32_t *bits, size_t pixels, int white, double *values)
 {
-    spread_bits(bits, pixels, (int32_t)white, values);
+    spread_bits(bits, pixels, white, values);
 }
 
 void bits_from_picture(const uint8_t *picture, scanning scan, uint32_t *bits)

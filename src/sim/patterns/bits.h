@@ -50,7 +50,7 @@ static inline size_t bits_differing(const uint32_t *a, const uint32_t *b, size_t
 }
 
 /* Fills `values` with 1 for black and `white` for white. */
-void bits_to_values(const uint32_t *bits, size_t pixels, double white, double *values);
+void bits_to_values(const uint32_t *bits, size_t pixels, int white, double *values);
 
 /* A picture is a byte a pixel, row by row. */
 void bits_from_picture(const uint8_t *picture, scanning scan, uint32_t *bits);

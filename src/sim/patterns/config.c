@@ -35,7 +35,7 @@ static const hebb_parameter RECALL_PARAMETERS[] = {
 const section patterns_section = {"patterns", PATTERNS_PARAMETERS};
 const section recall_section = {"recall", RECALL_PARAMETERS};
 
-static double white_for(hebb_signal wanted)
+static int white_for(hebb_signal wanted)
 {
     return wanted == HEBB_ZERO_ONE || wanted == HEBB_BINARY ? 0 : -1;
 }

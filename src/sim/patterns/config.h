@@ -16,7 +16,7 @@ typedef struct {
     uint64_t epochs;
     size_t probes;
     dynamics run;
-    double white_input, white_target;
+    int white_input, white_target;
     bool zero_diagonal;
 } patterns_config;
 

@@ -1,7 +1,7 @@
 /* What rules are told about the patterns: counted for a file, and expected for random ones. */
 #include "sim/patterns/patterns.h"
 
-static hebb_range binary_range(double white, double occupancy)
+static hebb_range binary_range(int white, double occupancy)
 {
     return (hebb_range){white, 1, .mean_square = white ? 1 : occupancy, .binary = true,
                         .occupancy = occupancy};

@@ -9,7 +9,7 @@ typedef struct {
     source base;
     size_t count, pixels, words;
     scanning scan;
-    double white_input, white_target;
+    int white_input, white_target;
     uint32_t *from_file; /* NULL if the patterns are random */
     uint32_t *visible;   /* the units that recall.hide leaves alone; NULL if there is no recall */
     size_t flips, probes;

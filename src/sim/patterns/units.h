@@ -12,13 +12,14 @@
 /* How a network's outputs are to be read as pixels. */
 typedef struct {
     hebb_activation activation;
-    double white_input, white_target; /* -1 or 0 */
+    int white_input, white_target; /* -1 or 0 */
     bool zero_diagonal;
 } readout;
 
 typedef struct {
     size_t pixels, words;
-    double white, threshold;
+    int white;
+    double threshold;
     const double *weights; /* as given, or recast so that a threshold will do */
     double *magnitudes;    /* each row's sum of |w| */
     double *scales;        /* from each unit's net input to fixed point */
