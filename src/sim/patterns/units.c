@@ -100,6 +100,14 @@ HEBB_VECTORISED static double row_magnitude(const double *row, size_t count)
     return sum;
 }
 
+static bool is_blank(const double *weights, size_t pixels)
+{
+    for (size_t i = 0; i < pixels; i++)
+        if (row_magnitude(weights + i * pixels, pixels) != 0)
+            return false;
+    return true;
+}
+
 /* Turns ROWS_AT_ONCE rows into the same lanes of a strip's columns. */
 HEBB_VECTORISED static void round_rows_into_lanes(const double *const *rows, const double *scales,
                                                   size_t pixels, int32_t *lanes)
@@ -169,13 +177,13 @@ void units_init(units *self, const double *weights, size_t pixels, const readout
                     .weights = weights,
                     .doubt = (int32_t)pixels + 4,
                     .finite = true,
-                    .blank = true};
+                    .blank = is_blank(weights, pixels)};
+    if (self->blank)
+        return;
     recast(self, how, lay_out(self, how, with_strips, &(carver){.base = room}));
     (void)team_for(self->words, 0, prepare_strip, self); /* with no scratch, it cannot fail */
-    for (size_t i = 0; i < pixels; i++) {
+    for (size_t i = 0; i < pixels; i++)
         self->finite &= isfinite(self->magnitudes[i]) != 0;
-        self->blank &= self->magnitudes[i] == 0;
-    }
 }
 
 /* Spare lanes are white beyond doubt. */

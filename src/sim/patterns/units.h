@@ -24,7 +24,8 @@ typedef struct {
     double *magnitudes;    /* each row's sum of |w| */
     double *scales;        /* from each unit's net input to fixed point */
     int32_t doubt;
-    bool finite, blank; /* every weight is finite; is 0 */
+    bool finite; /* every weight is */
+    bool blank;  /* every weight is 0, and then no array here is filled */
 
     /* The units of one word are a strip. What pixel j adds to strip s by turning black is the
      * WORD_BITS numbers from (s * pixels + j) * WORD_BITS. NULL unless asked for. */
