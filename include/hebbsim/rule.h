@@ -130,6 +130,7 @@ typedef struct {
     double mean_norm2;          /* the mean of x'x */
     double max_norm2;           /* the largest x'x; if it has no bound, one seldom passed */
     double top_eigenvalue;      /* of the mean of x x', or a bound from above */
+    double least_eigenvalue;    /* the same from below; 0 if not known */
     bool independent;           /* inputs are known to be independent and alike */
     double kurtosis;            /* of independent continuous inputs */
     double noise;               /* the standard deviation added to targets; NAN if not known */
