@@ -40,7 +40,8 @@ static size_t damage(char *bytes, size_t size, uint64_t *seed)
     const char *insert = awkward[below(seed, COUNT_OF(awkward))];
     size_t length = strlen(insert);
     memmove(bytes + at + length, bytes + at, size - at);
-    memmove(bytes + at, insert, length);
+    for (size_t k = 0; k < length; k++)
+        bytes[at + k] = insert[k];
     return size + length;
 }
 

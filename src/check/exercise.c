@@ -27,11 +27,11 @@ static double value_at(exercise_shape shape, hebb_signal signal, size_t sample, 
 static void make_samples(exercise *self, exercise_shape shape, hebb_traits traits)
 {
     for (size_t s = 0; s < EXERCISE_SAMPLES; s++) {
-        for (size_t j = 0; j < shape.inputs; j++)
+        for (size_t j = 0; j < shape.inputs; j++) {
             self->room.inputs[s * shape.inputs + j] = value_at(shape, traits.inputs, s, j);
-        for (size_t i = 0; i < shape.outputs; i++)
-            self->room.targets[s * shape.outputs + i] =
-                value_at(shape, traits.targets, s, i % shape.inputs);
+            for (size_t i = j; i < shape.outputs; i += shape.inputs)
+                self->room.targets[s * shape.outputs + i] = value_at(shape, traits.targets, s, j);
+        }
     }
     self->inputs = self->room.inputs;
     self->targets = traits.targets == HEBB_NONE ? NULL : self->room.targets;
