@@ -92,6 +92,15 @@ TEST(correlated_inputs_bias_hebb_and_not_delta)
     CHECK_ALL_NEAR(read_npy("out/delta/weights.npy").values, map, 20, 1e-9);
 }
 
+TEST(on_the_grid_accuracy_stands_beside_the_linear_errors)
+{
+    REQUIRE_DONE(run_hebbsim(SMALL
+                             "--plugin=perceptron --set run.samples=2000 --set grid.rotation=0 "
+                             "--set grid.shift_x=0 --set grid.shift_y=0"));
+    CHECK_BELOW(0.99, curve_last("out", "perceptron", "accuracy", "mean"));
+    CHECK_BELOW(1000, curve_last("out", "perceptron", "test_error", "mean"));
+}
+
 TEST(the_perceptron_separates_gaussian_targets)
 {
     REQUIRE_DONE(run_hebbsim("--no-plots -o out --plugin=perceptron --set gaussian.inputs=8 "

@@ -4,10 +4,10 @@
 #include "cli/configure.h"
 #include "core/memory.h"
 #include "core/team.h"
+#include "io/folder.h"
 #include "io/npy.h"
 #include "io/output.h"
 #include "sim/source.h"
-#include <dirent.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,17 +84,11 @@ static bool write_optimum(FILE *file, const void *context, hebb_error *error)
 
 static bool check_empty(const char *folder, hebb_error *error)
 {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return true;
-    size_t entries = 0;
-    while (entries <= 2 && readdir(listing))
-        entries++;
-    closedir(listing);
-    return entries <= 2 || REFUSE(error,
-                                  "-o: %s is not empty; name another folder, or use --force to "
-                                  "replace the samples in it",
-                                  folder);
+    return folder_is_empty(&(results_folder){.path = (char *)folder}) ||
+           REFUSE(error,
+                  "%s is not empty; choose another folder, or add --force to replace the samples "
+                  "in it",
+                  folder);
 }
 
 static bool check_disk(const exporting *job, hebb_error *error)
@@ -161,6 +155,19 @@ static bool has_targets(settings_view *view)
            setting_get(view, "data.target_columns")->text || setting_get(view, "data.labels")->text;
 }
 
+/* A settings file is written for a run, so what it says of the run alone is not worth a warning. */
+static void note_unused(settings_view view, notes *warnings)
+{
+    if (view.asked != 0)
+        notes_add(warnings, "[sweep]: these are the samples of its first combination");
+    for (const hebb_parameter *row = run_section.parameters; row->name; row++) {
+        char key[VALUE_TEXT_SIZE];
+        snprintf(key, sizeof key, "run.%s", row->name);
+        setting_get(&view, key);
+    }
+    settings_note_unused(view.all, warnings);
+}
+
 static bool export_samples(settings *all, const options *given, notes *warnings, hebb_error *error)
 {
     const source_type *type = settings_source(all);
@@ -174,8 +181,8 @@ static bool export_samples(settings *all, const options *given, notes *warnings,
     job.from = from;
     bool done =
         from && run_plan_read(&view, from, &traits, &job.plan, error) && write_files(&job, error);
-    if (done && view.asked != 0)
-        notes_add(warnings, "[sweep]: these are the samples of its first combination");
+    if (done)
+        note_unused(view, warnings);
     if (done && !given->quiet)
         print_summary(&job);
     if (from)

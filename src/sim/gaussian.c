@@ -56,10 +56,6 @@ static const hebb_parameter parameters[] = {
 
 static const section gaussian_section = {"gaussian", parameters};
 
-static const measure *const binary_measures[] = {
-    &separation_measure, &norm_measure, &alignment_measure, &quantization_measure, NULL,
-};
-
 static bool read_binary(settings_view *view, const hebb_traits *traits, gaussian_config *config,
                         hebb_error *error)
 {
@@ -166,13 +162,11 @@ static void describe_targets(gaussian *self)
     source *base = &self->base.base;
     if (config->binary) {
         base->values = "binary";
-        base->measures = binary_measures;
         base->facts.target = binary_range(config->target_off, 0.5);
         base->facts.noise = NAN;
         base->baseline = config->test_samples * (double)config->outputs / 2;
     } else {
         base->values = "continuous";
-        base->measures = synthetic_measures;
         base->facts.target = unbounded(target_mean_square(self));
         base->facts.noise = config->noise;
         base->facts.optimum = &self->optimum;
@@ -194,6 +188,7 @@ static source *gaussian_open(const void *settings_read, source_context *context,
         return NULL;
     source *base = &self->base.base;
     base->type = &gaussian_source;
+    base->measures = synthetic_measures;
     base->facts.inputs = config->inputs;
     base->facts.outputs = config->outputs;
     self->base.continuous = base;

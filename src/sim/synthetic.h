@@ -9,13 +9,13 @@ typedef struct {
     const source *continuous; /* whose inputs test_error is taken on: itself, unless it is binary */
 } synthetic;
 
-/* For such a source, if it knows its optimum. Ends with NULL. */
+/* All that such a source offers, up to a NULL. */
 extern const measure *const synthetic_measures[];
 
 /* weight_error with its two parts; test_error; and the terms of van Dam's equation 4. */
 extern const measure weight_error_measure, test_error_measure, update_variance_measure;
 
-/* In their place where targets mark the sides of planes: test_error and accuracy. */
+/* How often the sign of the net input gives a binary target. */
 extern const measure separation_measure;
 
 /* Rows for the table of such a source's section. */

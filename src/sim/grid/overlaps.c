@@ -44,7 +44,7 @@ static void cut(const polygon *whole, int axis, double bound, double side, polyg
 
 static void slice(const polygon *whole, int axis, size_t low, size_t high, polygon *part)
 {
-    polygon above;
+    polygon above = {0};
     cut(whole, axis, (double)low, 1, &above);
     cut(&above, axis, (double)high, -1, part);
 }
@@ -85,8 +85,8 @@ static void add_corner(polygon *shape, const grid_geometry *grids, grid_point co
 /* The area of a sliver that rounding alone could make, along one side of a cell. */
 static double rounding_area(const grid_geometry *grids)
 {
-    double reach = (double)larger(grids->input.columns, grids->input.rows) +
-                   grids->cell * (double)larger(grids->output.columns, grids->output.rows);
+    double reach = (double)larger(grids->input.columns, grids->input.rows) + 2 * grids->cell +
+                   fabs(grids->shift_x) + fabs(grids->shift_y);
     return 8 * DBL_EPSILON * reach * fmin(grids->cell, 1);
 }
 
@@ -94,7 +94,7 @@ bool grids_meet(const grid_geometry *grids)
 {
     size_t columns = grids->output.columns, cells = grid_cells(grids->output);
     size_t corner_cells[4] = {0, columns - 1, cells - 1, cells - columns};
-    polygon outline = {0}, strip, shared;
+    polygon outline = {0}, strip = {0}, shared = {0};
     for (size_t k = 0; k < 4; k++) {
         grid_point corners[4];
         grid_output_corners(grids, corner_cells[k], corners);
@@ -124,8 +124,7 @@ static void add_row(overlaps *self, const grid_geometry *grids, size_t output, d
 {
     grid_point corners[4];
     grid_output_corners(grids, output, corners);
-    polygon cell, strip, piece;
-    cell.count = 0;
+    polygon cell = {0}, strip = {0}, piece = {0};
     for (size_t k = 0; k < 4; k++)
         add_corner(&cell, grids, corners[k]);
 

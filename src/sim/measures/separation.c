@@ -1,6 +1,6 @@
-/* For targets that mark the sides of planes, where only the direction of a row matters. An output
- * is on where its net input is at least 0. test_error counts the wrong outputs over the test
- * samples, and accuracy is the share of right ones. */
+/* For binary targets and weights whose direction alone matters. An output is on where its net input
+ * is at least 0, and accuracy is the share of right outputs over the test samples. Where there is
+ * no optimum to compare with, test_error counts the wrong ones. */
 #include "sim/synthetic.h"
 
 #include "core/team.h"
@@ -9,10 +9,13 @@
 static metric_set offers(settings_view *view, const source *from, const run_plan *plan,
                          const hebb_traits *traits, double *option)
 {
-    (void)from, (void)plan;
-    if (traits->targets == HEBB_NONE)
+    (void)plan;
+    bool thresholds = traits->activation == HEBB_STEP || traits->activation == HEBB_SIGN;
+    if (traits->targets == HEBB_NONE || !from->facts.target.binary)
         return 0;
-    return fresh_offer(view, 1, METRIC_BIT(TEST_ERROR) | METRIC_BIT(ACCURACY), option);
+    if (!from->facts.optimum)
+        return fresh_offer(view, 1, METRIC_BIT(TEST_ERROR) | METRIC_BIT(ACCURACY), option);
+    return thresholds ? fresh_offer(view, 1, METRIC_BIT(ACCURACY), option) : 0;
 }
 
 static size_t scratch_bytes(const measuring *with)
@@ -44,7 +47,8 @@ static bool take(const measuring *with, const observation *of, double *values)
     marking job = {with, of, 0};
     if (!team_for(1, scratch_bytes(with), count_wrong, &job))
         return false;
-    values[TEST_ERROR] = (double)job.wrong;
+    if (has_metric(of->wanted, TEST_ERROR))
+        values[TEST_ERROR] = (double)job.wrong;
     values[ACCURACY] = 1 - (double)job.wrong / (with->option * (double)with->from->facts.outputs);
     return true;
 }
