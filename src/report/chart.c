@@ -7,8 +7,8 @@
 
 enum {
     WIDE = 500,
-    NARROW = 340,
-    HEIGHT = 340,
+    NARROW = 320,
+    HEIGHT = 320,
     MOST_BANDS = 10, /* more would hide one another */
     MARKERS_A_LINE = 8
 };
@@ -70,7 +70,7 @@ static void fill_row(const scale *y, const chart_point *point, double row[COLUMN
     if (point->kind == POINT_DIVERGED) {
         row[DIVERGED_AT] = y->high;
     } else if (point->kind == POINT_AT_MOST) {
-        row[AT_MOST] = drawable(y, point->y);
+        row[AT_MOST] = y->log ? held(y, point->y) : point->y;
     } else {
         row[Y] = drawable(y, point->y);
         row[LOW] = held(y, point->low);
@@ -100,7 +100,7 @@ static block write_block(const chart *self, const chart_line *line, figure *onto
     return written;
 }
 
-static int key_width(const chart *self)
+int chart_key_width(const chart *self)
 {
     size_t longest = sizeof "diverged";
     for (size_t k = 0; k < self->count; k++)
@@ -114,16 +114,16 @@ static void set_frame(const chart *self, figure *onto)
 {
     FILE *out = onto->commands;
     int width = self->narrow ? NARROW : WIDE;
-    int height = HEIGHT + (self->count > 14 ? 100 : 0);
+    int height = HEIGHT + (self->count + self->guide_count > 13 ? 140 : 0);
     figure_panel(onto, &(panel){.width = width,
                                 .height = height,
-                                .left = self->y.log ? 76 : 92,
-                                .right = self->keyless ? 16 : key_width(self),
+                                .left = self->y.log ? 76 : 88,
+                                .right = self->keyless ? 16 : chart_key_width(self),
                                 .below = 58 + words_depth(self->words, self->word_count, width),
                                 .title = self->title,
                                 .x_label = self->x.label,
                                 .y_label = self->y.label});
-    fputs("set border 3; set grid lc rgb '#e6e6e6' dt solid\n", out);
+    fputs("set border 3; set grid lt 1 lw 0.7 lc rgb '#e8e8e8'\n", out);
     scale_write(&self->x, 'x', width, out);
     scale_write(&self->y, 'y', height, out);
     if (self->words)
@@ -132,7 +132,7 @@ static void set_frame(const chart *self, figure *onto)
         fprintf(out,
                 "set key at screen %d/width, graph 1 left top Left reverse noenhanced "
                 "samplen 2.5 maxrows 30\n",
-                onto->width - key_width(self) + 8);
+                onto->x - chart_key_width(self) + 8);
 }
 
 static void end_entry(FILE *out, unsigned colour, const char *label)
@@ -164,7 +164,9 @@ static void plot_interval(const chart *self, const chart_line *line, const block
 static void plot_line(const chart *self, const chart_line *line, const block *data, FILE *out)
 {
     static const int shapes[] = {7, 5, 9, 13, 6, 4, 8, 12};
-    size_t apart = self->bars && line->count <= 40 ? 1 : larger(1, line->count / MARKERS_A_LINE);
+    size_t apart = (self->bars && line->count <= 40) || data->has[AT_MOST]
+                       ? 1
+                       : larger(1, line->count / MARKERS_A_LINE);
     if (data->has[Y])
         begin_entry(out, data, Y);
     else
@@ -202,7 +204,7 @@ static void set_guide(const chart_guide *guide, FILE *out)
     else
         fprintf(out, "set arrow from graph 0, first %.8g to graph 1, first %.8g", guide->at,
                 guide->at);
-    fprintf(out, " nohead lw 1.5 dt (2,4) lc rgb '#%06x'\n", guide->colour);
+    fprintf(out, " nohead lw 1.5 dt (2,5) lc rgb '#%06x'\n", guide->colour);
 }
 
 void chart_draw(const chart *self, figure *onto)
@@ -220,12 +222,12 @@ void chart_draw(const chart *self, figure *onto)
         plot_interval(self, &self->lines[k], &blocks[k], out);
     for (size_t k = 0; k < self->count; k++)
         plot_line(self, &self->lines[k], &blocks[k], out);
-    plot_column(self, blocks, THEORY, has_one_x(self) ? "points pt 1" : "lines lw 1 dt (5,4)",
+    plot_column(self, blocks, THEORY, has_one_x(self) ? "points pt 1" : "lines lw 1 dt (10,8)",
                 "theory", out);
     plot_column(self, blocks, AT_MOST, "points pt 10 ps 0.8", "at most", out);
     plot_column(self, blocks, DIVERGED_AT, "points pt 2 ps 1.1 lw 2", "diverged", out);
     for (size_t k = 0; k < self->guide_count; k++) {
-        fputs(", \\\n    keyentry with lines lw 1.5 dt (2,4)", out);
+        fputs(", \\\n    keyentry with lines lw 1.5 dt (2,5)", out);
         end_entry(out, self->guides[k].colour, self->guides[k].label);
     }
     fputc('\n', out);

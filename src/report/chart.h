@@ -67,6 +67,10 @@ void chart_add_guide(chart *self, bool upright, double at, unsigned colour, cons
 /* Chooses both axes to suit the lines. They may be changed afterwards. */
 void chart_fit(chart *self);
 
+/* Keeps only the upper decades of a vast log axis, and is true if it did. */
+bool chart_crop(chart *self);
+
+int chart_key_width(const chart *self);
 bool chart_shows_intervals(const chart *self);
 bool chart_has_bars(const chart *self);
 

@@ -64,3 +64,19 @@ void chart_fit(chart *self)
     scale_fit(&self->x, x, true);
     scale_fit(&self->y, y, false);
 }
+
+bool chart_crop(chart *self)
+{
+    const double vast_range = 1e14, kept_range = 1e8;
+    if (!self->y.log || self->y.high <= vast_range * self->y.low)
+        return false;
+    /* Every line still starts inside the panel. */
+    double low = self->y.high / kept_range;
+    for (size_t k = 0; k < self->count; k++)
+        if (self->lines[k].count > 0 && self->lines[k].points[0].y > 0)
+            low = fmin(low, pow(10, floor(log10(self->lines[k].points[0].y)) - 1));
+    if (low <= self->y.low)
+        return false;
+    self->y.low = low;
+    return true;
+}

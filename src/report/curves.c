@@ -6,11 +6,9 @@
 #include <stdlib.h>
 
 enum {
-    FEW_SERIES = 8 /* up to this many, all the series of a sweep share one chart */
+    FEW_SERIES = 8,     /* up to this many, all the series of a sweep share one chart */
+    ROOM_FOR_KEYS = 360 /* of two charts side by side, in pixels */
 };
-
-/* Errors that span more than this get a second panel, for their upper decades. */
-static const double vast_range = 1e14, upper_range = 1e7;
 
 static const char *const meanings[METRIC_COUNT] = {
     [WEIGHT_ERROR] = "The squared distance between the weights and the optimum, Σ (w − w*)²",
@@ -119,71 +117,109 @@ static scale samples_axis(const lineup *lines)
                    .log = !each_once};
 }
 
-static void write_caption(const lineup *lines, FILE *caption)
+static void chart_lineup(chart *curves, const lineup *lines, FILE *caption)
 {
-    fprintf(caption, "%s.", meanings[lines->which]);
-    if (lines->leaders)
-        fprintf(caption, " Of %zu series, each rule's best is shown.", lines->total);
-    else if (lines->count < lines->total)
-        fprintf(caption, " Of %zu series, %zu are shown, picked evenly.", lines->total,
-                lines->count);
-}
-
-static void draw_panels(chart *curves, figure *onto)
-{
-    scale whole = curves->y;
-    if (whole.log && whole.high > vast_range * whole.low) {
-        curves->narrow = curves->keyless = true;
-        curves->y.low = whole.high / upper_range;
-        chart_draw(curves, onto);
-        curves->keyless = false;
-        curves->y = whole;
-        curves->title = "The same, over the whole range";
-    }
-    chart_draw(curves, onto);
-}
-
-static bool add_figure(album *into, const lineup *lines, chart *curves)
-{
-    figure made;
-    if (!figure_begin(&made, into))
-        return false;
     metric which = lines->which;
     *curves = (chart){.title = lines->in->title,
                       .x = samples_axis(lines),
                       .y = {.label = metric_labels[which], .log = !metric_is_share(which)}};
-    write_caption(lines, made.caption);
+    if (lines->leaders)
+        fprintf(caption, " Of %zu series on %s samples, each rule's best is shown.", lines->total,
+                lines->in->values);
+    else if (lines->count < lines->total)
+        fprintf(caption, " Of %zu series on %s samples, %zu are shown, picked evenly.",
+                lines->total, lines->in->values, lines->count);
     add_lines(curves, lines);
-    add_guides(curves, lines, made.caption);
+    add_guides(curves, lines, caption);
     chart_fit(curves);
-    trace_explain(curves, made.caption);
-    draw_panels(curves, &made);
-    return figure_end(&made, "%s_%s%s%s", metric_names[which], lines->in->values,
-                      lines->only ? "_" : "", lines->only ? lines->only->plugin->rule.name : "");
 }
 
-/* Where the common chart had room only for the leaders, each swept rule gets one of its own. */
-static bool add_metric(album *into, const task *of, metric which, chart *curves)
+/* A figure with a panel for each of the lineups. */
+typedef struct {
+    album *into;
+    chart *charts;
+    lineup panels[TASK_KINDS];
+    size_t count;
+    bool cropped; /* set when the figure is added */
+} curve_figure;
+
+static void draw_panels(curve_figure *self, figure *onto)
 {
-    lineup all = lineup_of(of, which, NULL);
-    if (all.count > 0 && !add_figure(into, &all, curves))
+    chart *charts = self->charts;
+    bool abreast = self->count == 2 &&
+                   chart_key_width(&charts[0]) + chart_key_width(&charts[1]) <= ROOM_FOR_KEYS;
+    for (size_t k = 0; k < self->count; k++) {
+        charts[k].narrow = abreast;
+        if (!abreast)
+            figure_new_row(onto);
+        chart_draw(&charts[k], onto);
+    }
+}
+
+static bool add_figure(curve_figure *self, bool whole)
+{
+    figure made;
+    if (!figure_begin(&made, self->into))
         return false;
-    for (size_t k = 0; k < all.count && all.leaders; k++) {
-        if (all.shown[k]->lead != which)
+    const lineup *first = &self->panels[0];
+    fprintf(made.caption, "%s%s.", meanings[first->which], whole ? ", over its whole range" : "");
+    self->cropped = false;
+    for (size_t k = 0; k < self->count; k++) {
+        chart_lineup(&self->charts[k], &self->panels[k], made.caption);
+        self->cropped |= !whole && chart_crop(&self->charts[k]);
+    }
+    trace_explain(self->charts, self->count, made.caption);
+    if (self->cropped)
+        fputs(" The lower decades are left out here.", made.caption);
+    draw_panels(self, &made);
+    const char *name = metric_names[first->which], *ending = whole ? "_whole" : "";
+    if (first->only)
+        return figure_end(&made, "%s%s_%s_%s", name, ending, first->in->values,
+                          first->only->plugin->rule.name);
+    return figure_end(&made, "%s%s", name, ending);
+}
+
+/* A curve that falls to 1e-28 would flatten the rest, so the whole range comes separately. */
+static bool add_views(curve_figure *self)
+{
+    const lineup *first = &self->panels[0];
+    return add_figure(self, false) &&
+           (!self->cropped || first->shown[0]->lead != first->which || add_figure(self, true));
+}
+
+/* Where a panel had room only for the leaders, each swept rule gets a figure of its own. */
+static bool add_swept_rules(album *into, chart *charts, const lineup *all)
+{
+    for (size_t k = 0; k < all->count && all->leaders; k++) {
+        if (all->shown[k]->lead != all->which)
             continue;
-        lineup own = lineup_of(of, which, all.shown[k]);
-        if (own.count > 1 && !add_figure(into, &own, curves))
+        curve_figure own = {
+            into, charts, {lineup_of(all->in, all->which, all->shown[k])}, .count = 1};
+        if (own.panels[0].count > 1 && !add_views(&own))
             return false;
     }
     return true;
 }
 
-bool add_curves(album *into, const task *of)
+static bool add_metric(album *into, chart *charts, const task *tasks, metric which)
 {
-    chart *curves = reserve(1, sizeof *curves, into->error);
-    bool done = curves != NULL;
+    curve_figure all = {.into = into, .charts = charts};
+    for (size_t k = 0; k < TASK_KINDS; k++) {
+        all.panels[all.count] = lineup_of(&tasks[k], which, NULL);
+        all.count += all.panels[all.count].count > 0;
+    }
+    bool done = all.count == 0 || add_views(&all);
+    for (size_t k = 0; k < all.count && done; k++)
+        done = add_swept_rules(into, charts, &all.panels[k]);
+    return done;
+}
+
+bool add_curves(album *into, const task tasks[TASK_KINDS])
+{
+    chart *charts = reserve(TASK_KINDS, sizeof *charts, into->error);
+    bool done = charts != NULL;
     for (metric which = 0; which < METRIC_COUNT && done; which++)
-        done = !meanings[which] || add_metric(into, of, which, curves);
-    free(curves);
+        done = !meanings[which] || add_metric(into, charts, tasks, which);
+    free(charts);
     return done;
 }

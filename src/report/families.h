@@ -5,7 +5,7 @@
 #include "report/figure.h"
 #include "report/task.h"
 
-bool add_curves(album *into, const task *of);
+bool add_curves(album *into, const task tasks[TASK_KINDS]);
 bool add_error_parts(album *into, const task *of);
 bool add_sweep_lines(album *into, const task *of);
 bool add_sweep_maps(album *into, const task *of);

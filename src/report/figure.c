@@ -126,32 +126,43 @@ bool figure_end(figure *self, const char *name_format, ...)
     return done;
 }
 
-static void set_label(figure *self, const char *which, const char *text, int room)
+/* gnuplot only guesses how wide tics are, so labels get places of their own. */
+static void put_label(figure *self, const char *text, int x, int y, int room, const char *style)
 {
     if (!text)
         return;
-    fprintf(self->commands, "set %s ", which);
-    write_string(self->commands, text, (size_t)(room / (CHARACTER_WIDTH - 1)));
-    fputs(" noenhanced\n", self->commands);
+    fputs("set label ", self->commands);
+    write_string(self->commands, text, (size_t)(room / CHARACTER_WIDTH));
+    fprintf(self->commands, " at screen %d/width, 1-%d/height center noenhanced%s\n", x, y, style);
 }
 
 void figure_panel(figure *self, const panel *frame)
 {
-    int left = self->width + frame->left;
-    int right = left + frame->width;
-    int bottom = TITLE_ROOM + frame->height;
-    self->width = right + frame->right;
-    if (bottom + frame->below > self->height)
-        self->height = bottom + frame->below;
-
+    int left = self->x + frame->left, right = left + frame->width;
+    int top = self->y + TITLE_ROOM, bottom = top + frame->height;
     fprintf(self->commands,
-            "\nreset\nunset key\nset tics out nomirror scale 0.6,0.3\n"
+            "\nreset\nunset key\nset border lw 0.7\n"
+            "set tics out nomirror scale 0.6,0.3; set xtics offset 0,0.2; set ytics offset 0.3,0\n"
             "set lmargin at screen %d/width; set rmargin at screen %d/width\n"
             "set tmargin at screen 1-%d/height; set bmargin at screen 1-%d/height\n",
-            left, right, TITLE_ROOM, bottom);
-    set_label(self, "title offset 0,-0.5; set title", frame->title, frame->width + frame->left);
-    set_label(self, "xlabel", frame->x_label, frame->width + frame->left);
-    set_label(self, "ylabel", frame->y_label, frame->height + 2 * TITLE_ROOM);
+            left, right, top, bottom);
+    int middle = (left + right) / 2, room = frame->width + frame->left;
+    put_label(self, frame->title, middle, top - 18, room, " font ',14'");
+    put_label(self, frame->x_label, middle, bottom + frame->below - 16, room, "");
+    put_label(self, frame->y_label, self->x + 16, (top + bottom) / 2,
+              frame->height + 2 * TITLE_ROOM, " rotate");
+
+    self->x = right + frame->right;
+    if (self->x > self->width)
+        self->width = self->x;
+    if (bottom + frame->below > self->height)
+        self->height = bottom + frame->below;
+}
+
+void figure_new_row(figure *self)
+{
+    self->x = 0;
+    self->y = self->height;
 }
 
 int figure_begin_block(figure *self)

@@ -39,6 +39,7 @@ typedef struct {
     album *into;
     int blocks;        /* of data so far */
     int width, height; /* of the panels so far, in pixels */
+    int x, y;          /* where the next panel starts */
 } figure;
 
 /* The plotting area in pixels, and the room around it for tics, labels and keys. */
@@ -56,6 +57,7 @@ PRINTF_LIKE(2) bool figure_end(figure *self, const char *name_format, ...);
 
 /* Starts a panel to the right of those so far, with gnuplot's settings reset. */
 void figure_panel(figure *self, const panel *frame);
+void figure_new_row(figure *self);
 
 /* The rows written to `data` between these two are the block $dataN. The first returns N. */
 int figure_begin_block(figure *self);

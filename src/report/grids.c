@@ -169,7 +169,7 @@ bool add_grids(album *into, const subject *any)
                 "plot $data%d with filledcurves closed fc rgb '#f3cfa0' notitle, \\\n"
                 "    $data%d with lines lc rgb '#555555' title 'input grid', \\\n"
                 "    $data%d with lines lc rgb '#c77c11' title 'output grid'",
-                outline, input, output);
+                outline, input, close_up ? outline : output);
         if (close_up && numbered)
             fprintf(made.commands, ", \\\n    $data%d with labels notitle",
                     write_weights(&made, &both[0], optimum, chosen));

@@ -46,7 +46,7 @@ static const char head[] =
 static void write_title(FILE *file, const char *tag, const char *title)
 {
     fprintf(file, "<%s>hebbsim%s", tag, title ? ": " : " results");
-    write_html(file, title ? title : "");
+    write_html(file, title ? basename(title) : "");
     fprintf(file, "</%s>\n", tag);
 }
 

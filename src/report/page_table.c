@@ -118,8 +118,11 @@ static void write_measures(const html_table *self, const series *of)
 
 static void write_findings(FILE *file, const findings *found)
 {
-    /* At the end of a converged curve there is only rounding. Adding 0 turns -0 into 0. */
-    write_cell(file, found->verdict == CONVERGED ? NAN : round(100 * found->slope) / 100 + 0, NAN);
+    /* At the end of a converged curve there is only rounding. */
+    fputs("<td>", file);
+    if (isfinite(found->slope) && found->verdict != CONVERGED)
+        fprintf(file, "%.2f", fabs(found->slope) < 0.005 ? 0 : found->slope);
+    fputs("</td>", file);
     write_cell(file, round(found->samples_to_target), NAN);
     bool trouble = found->verdict == DIVERGED || found->verdict == GROWING ||
                    found->standing == LOSES_TO_BASELINE;
@@ -145,7 +148,7 @@ static void write_remarks(const html_table *self, const series *of, const findin
     if (automatic && isinf(of->setup.anneal))
         fprintf(file, " The automatic rate was %.3g, with no annealing.", of->setup.rate);
     else if (automatic)
-        fprintf(file, " The automatic rate was %.3g, with anneal %g.", of->setup.rate,
+        fprintf(file, " The automatic rate was %.3g, with anneal %.0f.", of->setup.rate,
                 of->setup.anneal);
     fputs("</td></tr>\n", file);
 }
@@ -207,8 +210,8 @@ static void write_legend(const html_table *self, size_t rows)
     if (self->sizes_vary)
         fputs("Final values.", file);
     else
-        fprintf(file, "Final values, from %zu × %" PRIu64 " samples.", first->plan.trials,
-                first->plan.samples);
+        fprintf(file, "Final values after %" PRIu64 " samples, from %zu trial%s.",
+                first->plan.samples, first->plan.trials, self->intervals ? "s" : "");
     if (self->intervals)
         fputs(" Each is the mean over the trials, ± its 95% interval.", file);
     if (self->judged)

@@ -28,8 +28,9 @@ static void chart_part(chart *part, const task *of, metric which)
     chart_fit(part);
 }
 
-static bool add_bias_and_variance(album *into, const task *of, chart *variance, chart *bias)
+static bool add_bias_and_variance(album *into, const task *of, chart charts[2])
 {
+    chart *variance = &charts[0], *bias = &charts[1];
     chart_part(variance, of, VARIANCE);
     chart_part(bias, of, BIAS2);
     if (variance->count == 0)
@@ -42,6 +43,9 @@ static bool add_bias_and_variance(album *into, const task *of, chart *variance, 
     if (!figure_begin(&made, into))
         return false;
     variance->keyless = true;
+    bool cropped = chart_crop(variance);
+    if (cropped && bias->y.log)
+        bias->y.low = variance->y.low;
     chart_draw(variance, &made);
     chart_draw(bias, &made);
     fputs("The two parts of the weight error: the variance between trials, and the squared bias "
@@ -49,7 +53,9 @@ static bool add_bias_and_variance(album *into, const task *of, chart *variance, 
           made.caption);
     if (of->series_count > of->leader_count)
         fputs(" Each rule's best series is shown.", made.caption);
-    trace_explain(bias, made.caption);
+    trace_explain(charts, 2, made.caption);
+    if (cropped)
+        fputs(" The lower decades are left out.", made.caption);
     return figure_end(&made, "bias_variance_%s", of->values);
 }
 
@@ -79,14 +85,14 @@ static bool add_update_terms(album *into, const task *in, const series *of, char
             "weights learned by %s. The δ-rule's update varies less than Hebb's where the total "
             "lies below var[t x].",
             label);
-    trace_explain(terms, made.caption);
+    trace_explain(terms, 1, made.caption);
     return figure_end(&made, "update_terms_%s_%s", in->values, of->plugin->rule.name);
 }
 
 bool add_error_parts(album *into, const task *of)
 {
     chart *charts = reserve(2, sizeof *charts, into->error);
-    bool done = charts && add_bias_and_variance(into, of, &charts[0], &charts[1]);
+    bool done = charts && add_bias_and_variance(into, of, charts);
     for (size_t k = 0; k < of->leader_count && done; k++)
         if (has_metric(of->leaders[k]->metrics, UPDATE_VARIANCE))
             done = add_update_terms(into, of, of->leaders[k], charts);

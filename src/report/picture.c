@@ -5,6 +5,10 @@
 #include "report/escape.h"
 #include <math.h>
 
+enum {
+    BAR_ROOM = 108
+};
+
 static const char *const palettes[] = {
     [PALETTE_SIGNED] = "0 '#2166ac', 1 '#92c5de', 2 '#ffffff', 3 '#f4a582', 4 '#b2182b'",
     [PALETTE_AMOUNT] = "0 '#ffffff', 1 '#6baed6', 2 '#08306b'",
@@ -29,7 +33,7 @@ static int write_cells(const picture *self, figure *onto)
             if (isfinite(value))
                 fprintf(onto->data, "%.3g", fmax(self->low, fmin(value, self->high)));
             else
-                fputs("NaN", onto->data);
+                fputs("Inf", onto->data);
             fputc(c + 1 < self->columns ? ' ' : '\n', onto->data);
         }
     figure_end_block(onto);
@@ -79,16 +83,16 @@ static void set_colours(const picture *self, FILE *out)
     }
     fprintf(out, "set colorbox user origin graph 1+10./%d, graph 0 size graph 12./%d, graph 1\n",
             self->width, self->width);
-    fputs("set cblabel ", out);
+    fputs("set label ", out);
     write_string(out, self->bar, LABEL_LIMIT);
-    fputs(" noenhanced\n", out);
+    fprintf(out, " at graph 1+%d./%d, 0.5 center rotate noenhanced\n", BAR_ROOM - 16, self->width);
 }
 
 static int room_beside(const picture *self)
 {
     if (!self->y.label)
         return 16;
-    return 44 + (self->y.words ? words_width(self->y.words, self->rows) : 16);
+    return 48 + (self->y.words ? words_width(self->y.words, self->rows) : 16);
 }
 
 static int room_below(const picture *self)
@@ -99,17 +103,15 @@ static int room_below(const picture *self)
 }
 
 /* A browser would blur an embedded image, so an SVG gets a rectangle for each cell. A matrix of
- * one row or column is no image to gnuplot. */
+ * one row or column is no image to gnuplot. A gap is written as Inf, since NaN draws a warning. */
 static void plot_cells(const picture *self, int block, FILE *out)
 {
+    fputs("known(v) = v < 1e300 ? v : NaN\n", out);
+    fprintf(out, "cells = '$data%d matrix using 1:2:", block);
     if (self->rows > 1 && self->columns > 1)
-        fprintf(out, "cells = '$data%d matrix with image'.(format eq 'svg' ? ' pixels' : '')\n",
-                block);
+        fputs("(known($3)) with image'.(format eq 'svg' ? ' pixels' : '')\n", out);
     else
-        fprintf(out,
-                "cells = '$data%d matrix using 1:2:(0.5):(0.5):3 with boxxyerror "
-                "fs solid noborder lc palette'\n",
-                block);
+        fputs("(0.5):(0.5):(known($3)) with boxxyerror fs solid noborder lc palette'\n", out);
 }
 
 void picture_draw(const picture *self, figure *onto)
@@ -118,7 +120,7 @@ void picture_draw(const picture *self, figure *onto)
     figure_panel(onto, &(panel){.width = self->width,
                                 .height = self->height,
                                 .left = room_beside(self),
-                                .right = self->bar ? 112 : 4,
+                                .right = self->bar ? BAR_ROOM : 4,
                                 .below = room_below(self),
                                 .title = self->title,
                                 .x_label = self->x.label,

@@ -2,7 +2,7 @@
 #include "report/scale.h"
 
 /* Beyond these, gnuplot's own arithmetic on an axis would overflow. */
-static const double hugest = 1e150, tiniest = 1e-150;
+static const double hugest = 1e100, tiniest = 1e-100;
 
 void extent_add(extent *span, double value)
 {
@@ -63,7 +63,8 @@ void scale_write(const scale *self, char direction, int length, FILE *out)
                 round_step((self->high - self->low) * apart / length));
         return;
     }
-    double step = ceil((log10(self->high) - log10(self->low)) * 36 / length);
+    /* gnuplot cannot step by more decades than a double has digits. */
+    double step = fmin(ceil((log10(self->high) - log10(self->low)) * 36 / length), 15);
     fprintf(out, "set logscale %c; set format %c '10^{%%T}'; set %ctics 1e%.0f\n", direction,
             direction, direction, step);
     if (step > 1)

@@ -78,7 +78,7 @@ static bool add_figure(album *into, const task *in, const side *along, metric wh
     if (strcmp(along->key->key, "patterns.random") == 0 && along->numeric)
         trace_capacity(finals, hopfield_capacity(in->leaders[0]), made.caption);
     chart_fit(finals);
-    trace_explain(finals, made.caption);
+    trace_explain(finals, 1, made.caption);
     chart_draw(finals, &made);
     return figure_end(&made, "sweep_%s_%s_%s", metric_names[which], in->values, along->key->key);
 }

@@ -72,34 +72,37 @@ void trace_capacity(chart *onto, double capacity, FILE *caption)
 }
 
 typedef struct {
-    bool interval, theory, zero, limit, diverged, runaway;
+    bool bands, bars, theory, zero, limit, diverged, runaway;
 } features;
 
-static features features_of(const chart *drawn)
+static void add_features(features *has, const chart *drawn)
 {
-    features has = {0};
+    bool interval = false;
     for (const chart_line *line = drawn->lines; line < drawn->lines + drawn->count; line++)
         for (const chart_point *at = line->points; at < line->points + line->count; at++) {
-            has.interval |= isfinite(at->high);
-            has.theory |= isfinite(at->theory);
-            has.zero |= drawn->y.log && at->y <= 0;
-            has.limit |= at->kind == POINT_AT_MOST;
-            has.diverged |= at->kind == POINT_DIVERGED;
-            has.runaway |= at->y > drawn->y.high;
+            interval |= at->high > at->low;
+            has->theory |= isfinite(at->theory);
+            has->zero |= drawn->y.log && at->y <= 0 && at->kind != POINT_AT_MOST;
+            has->limit |= at->kind == POINT_AT_MOST;
+            has->diverged |= at->kind == POINT_DIVERGED;
+            has->runaway |= at->y > drawn->y.high;
         }
-    return has;
+    has->bars |= interval && chart_has_bars(drawn);
+    has->bands |= interval && chart_shows_intervals(drawn);
 }
 
-void trace_explain(const chart *drawn, FILE *caption)
+void trace_explain(const chart *charts, size_t count, FILE *caption)
 {
-    features has = features_of(drawn);
-    if (has.interval && chart_shows_intervals(drawn))
-        fprintf(caption, " %s are 95%% intervals of the mean over trials.",
-                chart_has_bars(drawn) ? "Bars" : "Bands");
+    features has = {0};
+    for (size_t k = 0; k < count; k++)
+        add_features(&has, &charts[k]);
+    if (has.bars || has.bands)
+        fprintf(caption, " %s, where wide enough to see, are 95%% intervals of the mean.",
+                has.bars ? "Bars" : "Bands");
     if (has.theory)
         fputs(" Theory is in black.", caption);
     if (has.limit)
-        fputs(" Where the interval includes zero, a triangle marks its upper end.", caption);
+        fputs(" Where a bias cannot be told from zero, a triangle gives an upper limit.", caption);
     if (has.zero)
         fputs(" A triangle on the lower edge stands for zero or less.", caption);
     if (has.diverged)

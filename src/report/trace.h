@@ -17,7 +17,7 @@ double hopfield_capacity(const series *of);
 /* Marks that number on the x axis, unless it lies far beyond the chart's points. */
 void trace_capacity(chart *onto, double capacity, FILE *caption);
 
-/* Says what the bands or bars, the dashes and the marks of a fitted chart mean, if it has any. */
-void trace_explain(const chart *drawn, FILE *caption);
+/* Says what the bands or bars, the dashes and the marks of fitted charts mean, if they have any. */
+void trace_explain(const chart *charts, size_t count, FILE *caption);
 
 #endif

@@ -71,7 +71,7 @@ static picture as_tiles(layout *self, const subject *best, view which, double *r
     const mosaic *tiles = &self->tiles[which];
     self->shown = tiles->count;
     for (size_t k = 0; k < tiles->count; k++) {
-        fill_row(best, which, (2 * k + 1) * best->of->facts.outputs / (2 * tiles->count), row);
+        fill_row(best, which, (k + 1) * best->of->facts.outputs / (tiles->count + 1), row);
         mosaic_put(tiles, k, row, self->from_bottom);
     }
     return mosaic_picture(tiles, side);
@@ -143,6 +143,13 @@ static void write_caption(const layout *self, const subject *best, const picture
         fprintf(caption, " Each cell is the mean of %zu × %zu weights.", shrink, shrink);
 }
 
+/* Three small panels have room for fewer tiles than one large one. */
+static size_t tiles_wanted(const hebb_source *facts, bool compared)
+{
+    size_t fewer = facts->inputs > 100 ? 4 : 9;
+    return smaller(facts->outputs, compared ? fewer : MOST_TILES);
+}
+
 static bool add_figure(album *into, const subject *best, layout *self, double *row)
 {
     bool compared = best->from->facts.optimum && best->of->traits.targets != HEBB_NONE;
@@ -150,9 +157,8 @@ static bool add_figure(album *into, const subject *best, layout *self, double *r
     for (view which = OPTIMUM; which < VIEWS; which++) {
         if (which != LEARNED && !compared)
             continue;
-        if (self->columns &&
-            !mosaic_make(&self->tiles[which], self->columns, self->rows,
-                         smaller(best->of->facts.outputs, compared ? 9 : MOST_TILES), into->error))
+        if (self->columns && !mosaic_make(&self->tiles[which], self->columns, self->rows,
+                                          tiles_wanted(&best->of->facts, compared), into->error))
             return false;
         views[which] = (self->columns ? as_tiles : as_matrix)(self, best, which, row,
                                                               compared ? ONE_OF_THREE : ALONE);
