@@ -155,11 +155,10 @@ static void put_findings(text_table *table, const task *self, const series *one)
 
     snprintf(text, sizeof text, "%g%% at", 100 * one->target);
     put_number(table, self->targets_vary ? "target at" : text, round(found.samples_to_target));
-    bool judged = !one->facts.patterns || found.verdict == DIVERGED;
-    text_table_put(table, "verdict", "%s%s", judged ? verdict_names[found.verdict] : "",
-                   found.standing == LOSES_TO_BASELINE && found.verdict != DIVERGED
-                       ? ", loses to baseline"
-                       : "");
+    bool judged = found.verdict != UNDETERMINED || curve_matters(one);
+    bool lost = found.standing == LOSES_TO_BASELINE && found.verdict != DIVERGED;
+    text_table_put(table, "verdict", "%s%s%s", judged ? verdict_names[found.verdict] : "",
+                   judged && lost ? ", " : "", lost ? "loses to baseline" : "");
 }
 
 static void put_row(text_table *table, const task *self, const series *one)

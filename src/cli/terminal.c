@@ -68,10 +68,9 @@ static void print_remark(FILE *to, const settings *all, const remark *self)
         print_wrapped(to, line);
 }
 
-/* Returns how many it printed. */
-static size_t print_remarks(FILE *to, const experiment *results, remarker *remark_on)
+static void print_remarks(FILE *to, const experiment *results, remarker *remark_on)
 {
-    size_t printed = 0;
+    const char *gap = to == stdout ? "\n" : "";
     const series *one = results->series, *end = one + results->series_count;
     while (one < end) {
         remark remarks[KINDS] = {0};
@@ -85,11 +84,11 @@ static size_t print_remarks(FILE *to, const experiment *results, remarker *remar
         }
         for (size_t kind = 0; kind < KINDS; kind++)
             if (remarks[kind].count) {
+                fputs(gap, to);
+                gap = "";
                 print_remark(to, results->settings, &remarks[kind]);
-                printed++;
             }
     }
-    return printed;
 }
 
 void print_results(const experiment *results)
@@ -104,11 +103,11 @@ void print_results(const experiment *results)
             tasks[count++] = &results->series[k];
     }
     for (size_t k = 0; k < count; k++) {
+        if (k > 0)
+            putchar('\n');
         print_task(results, tasks[k]);
-        putchar('\n');
     }
-    if (print_remarks(stdout, results, remark_on_meaning))
-        putchar('\n');
+    print_remarks(stdout, results, remark_on_meaning);
 }
 
 void print_troubles(const experiment *results)

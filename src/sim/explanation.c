@@ -54,19 +54,31 @@ static void blame_rate(const speech *to)
     if (past_stable_rate(of))
         say(to, "Its rate, %.3g, is past the stable rate: set %s.rate below %.3g.", of->setup.rate,
             to->rule, of->stable_rate);
+    else if (has_rate(of) && of->setup.rate > of->stable_rate / 2)
+        say(to, "Its rate, %.3g, is close to the stable rate of %.3g: lower %s.rate.",
+            of->setup.rate, of->stable_rate, to->rule);
     else if (has_rate(of))
         say(to, "Try %s.rate well below %.3g.", to->rule, of->setup.rate);
     else
         say(to, "Check its settings under [%s].", to->rule);
 }
 
+static bool is_overfitting(const series *of)
+{
+    return of->lead == TEST_ERROR &&
+           series_final(of, TRAIN_ERROR) < loss_at(of, TRAIN_ERROR, checkpoint_before(of, 3));
+}
+
 static void explain_growth(const speech *to)
 {
-    if (to->of->lead == WEIGHT_NORM)
+    if (to->of->lead == WEIGHT_NORM && has_rate(to->of) && !past_stable_rate(to->of))
         say(to,
-            "Nothing holds its weights back, and a lower %s.rate only delays that: it needs "
-            "decay or normalisation.",
+            "Its weights keep growing. Lower %s.rate; but without decay or normalisation, that "
+            "only delays it.",
             to->rule);
+    else if (is_overfitting(to->of))
+        say(to, "It fits the training rows ever better and the test rows ever worse: use fewer "
+                "data.epochs, or more rows.");
     else
         blame_rate(to);
 }
@@ -91,7 +103,10 @@ static bool blame_assumptions(const speech *to)
 
 static void explain_bias(const speech *to)
 {
-    say(to, "It settles away from the optimum, and more samples will not help.");
+    if (trend_of(to->of, BIAS2) == FALLING)
+        say(to, "Training has led its mean weights away from the optimum.");
+    else
+        say(to, "It settles away from the optimum, and more samples will not help.");
     if (!blame_assumptions(to))
         say(to, "Either its settings under [%s] hold it there, or it learns something else.",
             to->rule);
@@ -117,15 +132,15 @@ static void explain_noise_floor(const speech *to)
 static void explain_doubt(const speech *to)
 {
     const series *of = to->of;
-    if (of->facts.patterns || (on_files(of) && (of->plan.trials == 1 || of->traits.one_pass)))
-        return; /* these are run for the result, not for the curve */
+    if (!curve_matters(of))
+        return;
     if (of->plan.trials == 1)
         say(to, "One trial gives no intervals to judge by: raise run.trials.");
     else if (of->lead == WEIGHT_NORM && trend_of(of, of->lead) == FALLING)
         say(to, "Its weights are shrinking.");
     else
         say(to, "The end of its curve is unclear: raise run.%s.",
-            of->plan.checkpoints < 10 ? "checkpoints" : "trials or run.samples");
+            of->plan.checkpoints < 10 ? "checkpoints" : "samples or run.trials");
 }
 
 /* False if there is nothing to say. */
@@ -161,7 +176,7 @@ static void explain_loss(const speech *to, const findings *found)
         return;
     if (past_stable_rate(of))
         blame_rate(to);
-    else if (has_rate(of) && of->advice)
+    else if (of->advice)
         return;
     else if (on_files(of))
         say(to, "The targets may need a constant (data.bias), or the inputs may not predict them.");
@@ -185,6 +200,7 @@ void findings_explain(const series *of, const findings *found, char *text, size_
     else
         explain_verdict(&to, found->verdict);
 
-    if (of->advice && has_rate(of) && found->verdict != CONVERGED)
+    bool may_help = has_rate(of) || found->standing == LOSES_TO_BASELINE;
+    if (of->advice && may_help && found->verdict != CONVERGED)
         say(&to, "%s", of->advice);
 }

@@ -56,15 +56,29 @@ static double recent_fall(const series *of, metric which)
     return loss_at(of, which, checkpoint_before(of, 3)) - loss_at(of, which, last_of(of));
 }
 
-/* If the error still falls, that must be the variance's doing. */
+static bool variance_does_the_falling(const series *of)
+{
+    return fabs(recent_fall(of, BIAS2)) < recent_fall(of, VARIANCE);
+}
+
 static bool is_biased(const series *of, trend total)
 {
     if (!is_most_of_error(of, BIAS2, VARIANCE))
         return false;
+    /* Training has led the mean weights away. Creeping back a little does not mend that. */
+    if (series_estimate(of, BIAS2, last_of(of)).low > starting_loss(of))
+        return true;
     trend bias = trend_of(of, BIAS2);
-    if (total == FLAT)
-        return bias != FALLING;
-    return bias == FLAT && fabs(recent_fall(of, BIAS2)) < recent_fall(of, VARIANCE);
+    return total == FLAT ? bias != FALLING : bias == FLAT && variance_does_the_falling(of);
+}
+
+/* The means say so, though there are too few pairs of trials to be sure. */
+static bool may_be_biased(const series *of)
+{
+    double bias2 = series_final(of, BIAS2), variance = series_final(of, VARIANCE);
+    if (bias2 > starting_loss(of) && bias2 > variance / 10)
+        return true;
+    return bias2 > variance && variance_does_the_falling(of) && trend_of(of, BIAS2) != FALLING;
 }
 
 /* The variance alone will not do: without any noise, it is flat at its peak on the way down. */
@@ -85,7 +99,7 @@ static verdict verdict_of(const series *of)
         return BIASED;
     if (is_on_noise_floor(of, total))
         return NOISE_FLOOR;
-    if (total == FALLING && of->lead != WEIGHT_NORM)
+    if (total == FALLING && of->lead != WEIGHT_NORM && !may_be_biased(of))
         return CONVERGING;
     return total == FLAT ? PLATEAU : UNDETERMINED;
 }
@@ -149,4 +163,9 @@ findings findings_of(const series *of)
         found.slope = slope_of(of);
     }
     return found;
+}
+
+bool curve_matters(const series *of)
+{
+    return !of->facts.patterns && !(of->facts.rows > 0 && of->traits.one_pass);
 }

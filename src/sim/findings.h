@@ -31,7 +31,10 @@ typedef struct {
 
 findings findings_of(const series *of);
 
-/* One or two plain sentences, with the likely cause and what to try; "" if all is well. */
+/* False where a series is run for its result alone, so that `undetermined` is no shortcoming. */
+bool curve_matters(const series *of);
+
+/* A few plain sentences, with the likely cause and what to try; "" if all is well. */
 void findings_explain(const series *of, const findings *found, char *text, size_t size);
 
 #endif

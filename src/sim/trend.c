@@ -6,7 +6,7 @@
 #include "sim/trend.h"
 
 static const double HALF_DECADE = 3.16, DECADE = 10;
-static const double WIDEST_WINDOW = 20; /* a wider one says little about the end */
+static const double COARSEST_STEP = 4; /* checkpoints further apart cannot make a window */
 
 /* In 95% margins. Chance gives so large a change about once in 500 curves. */
 static const double CLEAR_CHANGE = 1.6;
@@ -14,8 +14,8 @@ static const double CLEAR_CHANGE = 1.6;
 static const double FLAT_SLOPE = 0.2;     /* a flat curve is surely less steep than this */
 static const double LEVELLED_SLOPE = 0.1; /* and one that is slowing down is nearly there */
 static const double STALLED_SLOPE = 0.02; /* too slow to matter, however sure */
-static const double KEPT_PACE = 0.5;      /* of the window's slope, in its second half */
-static const double SETTLED_SHARE = 0.3;  /* of the way that the curve has come */
+static const double KEPT_PACE = 0.5;      /* of the window's slope, at its end */
+static const double SETTLED_SHARE = 0.5;  /* of the way that the curve has come */
 
 double loss_at(const series *of, metric which, size_t checkpoint)
 {
@@ -79,44 +79,68 @@ static bool has_settled(const window *self)
     double furthest = fabs(starting_loss(self->of) - end);
     for (size_t k = 0; k < self->first; k++)
         furthest = fmax(furthest, fabs(loss_at(self->of, self->which, k) - end));
-    return fabs(loss_at(self->of, self->which, self->first) - end) <= SETTLED_SHARE * furthest;
+    double lately = fabs(loss_at(self->of, self->which, self->first) - end) + self->margin * end;
+    return lately <= SETTLED_SHARE * furthest;
 }
 
-static bool is_flat(const window *self, gradient part)
+/* Chance seldom moves the means the same way at every checkpoint of a decade. */
+static bool is_drifting(const window *self, gradient whole)
 {
-    return fabs(part.slope) + part.margin < FLAT_SLOPE && has_settled(self);
+    for (size_t k = checkpoint_before(self->of, DECADE); k < self->last; k++)
+        if (gradient_of(self, k, k + 1).slope / whole.slope < KEPT_PACE / 2)
+            return false;
+    return fabs(whole.slope) >= STALLED_SLOPE;
 }
 
-static trend trend_of_change(const window *self, gradient whole)
+static bool is_gentle(gradient part)
 {
-    trend direction = whole.slope < 0 ? FALLING : RISING;
-    if (fabs(whole.slope) < STALLED_SLOPE && is_flat(self, whole))
-        return FLAT;
-    if (self->middle == self->first)
-        return direction;
+    return fabs(part.slope) + part.margin < FLAT_SLOPE;
+}
 
-    gradient early = gradient_of(self, self->first, self->middle);
+static bool is_flat(const window *self, gradient whole)
+{
+    return is_gentle(whole) && has_settled(self) && !is_drifting(self, whole);
+}
+
+static bool is_clear(gradient part)
+{
+    return fabs(part.slope) > CLEAR_CHANGE * part.margin;
+}
+
+/* Fills `found`, or returns false if a wider window may tell. */
+static bool read_change(const window *self, gradient whole, trend *found)
+{
     gradient late = gradient_of(self, self->middle, self->last);
+    gradient early = gradient_of(self, self->first, self->middle); /* NAN if there is no middle */
+    gradient tail = gradient_of(self, checkpoint_before(self->of, sqrt(HALF_DECADE)), self->last);
     bool slowing = fabs(early.slope) - fabs(late.slope) > hypot(early.margin, late.margin);
-    if (slowing && fabs(late.slope) < LEVELLED_SLOPE && fabs(late.slope) + late.margin < FLAT_SLOPE)
-        return FLAT;
-    return late.slope / whole.slope > KEPT_PACE ? direction : UNCLEAR;
+    bool stalled = fabs(whole.slope) < STALLED_SLOPE && is_flat(self, whole);
+    if (stalled || (slowing && fabs(late.slope) < LEVELLED_SLOPE && is_gentle(late)))
+        *found = FLAT;
+    else if (fmin(late.slope / whole.slope, tail.slope / whole.slope) <= KEPT_PACE)
+        *found = UNCLEAR;
+    else if (fabs(late.slope) > late.margin)
+        *found = whole.slope < 0 ? FALLING : RISING;
+    else
+        return false;
+    return true;
 }
 
 trend trend_of(const series *of, metric which)
 {
-    const double factors[] = {HALF_DECADE, DECADE};
-    for (size_t k = 0; k < 2; k++) {
-        window self = window_of(of, which, factors[k]);
+    trend found = UNCLEAR;
+    for (int halves = 1; halves <= 2; halves++) {
+        double factor = pow(HALF_DECADE, halves);
+        window self = window_of(of, which, factor);
         double span = log_span(&self, self.first, self.last);
         /* One trial has no margin, and nor have trials that are all the same. */
-        if (!(self.margin > 0) || span < log(factors[k]) || span > log(WIDEST_WINDOW))
+        if (!(self.margin > 0) || span < log(factor) || span > log(factor * COARSEST_STEP))
             break;
         gradient whole = gradient_of(&self, self.first, self.last);
-        if (fabs(whole.slope) > CLEAR_CHANGE * whole.margin)
-            return trend_of_change(&self, whole);
-        if (is_flat(&self, whole))
+        if (is_clear(whole) && read_change(&self, whole, &found))
+            break;
+        if (!is_clear(whole) && is_flat(&self, whole))
             return FLAT;
     }
-    return UNCLEAR;
+    return found;
 }
