@@ -153,9 +153,13 @@ bool pattern_line_picture(const pattern_line *line, uint8_t *pixels, size_t *wid
 /* Where semicolons or tabs part the cells, a comma between digits is a decimal comma. */
 static bool has_decimal_commas(const pattern_line *line)
 {
-    for (const char *at = line->start; at < line->end; at++)
-        if (is_one_of(*at, ";\t") && starts_number(skip(at + 1, line->end, "\"")))
+    for (const char *at = line->start; at < line->end;) {
+        if (!is_one_of(*at++, ";\t"))
+            continue;
+        at = skip(at, line->end, "\"");
+        if (at < line->end && starts_number(at))
             return true;
+    }
     return false;
 }
 

@@ -22,15 +22,13 @@ typedef struct {
     bool lone_row;          /* some block is a single row */
 } reading;
 
-/* Takes the line at `at`, ended by LF, CR LF or CR, and moves on. */
+/* Takes the line at `at`, ended by LF, CR, CR LF or the CR CR LF of a double conversion, and moves
+ * on. */
 static pattern_line take_line(const char **at)
 {
     const char *start = *at, *end = start + strcspn(start, "\r\n");
-    *at = end + strspn(end, "\r");
-    if (**at == '\n')
-        ++*at;
-    else if (*at > end)
-        *at = end + 1;
+    size_t ending = strncmp(end, "\r\r\n", 3) == 0 ? 3 : strncmp(end, "\r\n", 2) == 0 ? 2 : 1;
+    *at = *end ? end + ending : end;
     return pattern_line_classify(start, end);
 }
 
