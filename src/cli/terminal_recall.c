@@ -1,4 +1,4 @@
-/* For each rule's best series: how many patterns it holds, and a few of them side by side. */
+/* How many patterns each memory holds, and a few of them side by side for each rule's best. */
 #include "cli/terminal.h"
 #include "core/memory.h"
 #include "sim/patterns/gallery.h"
@@ -12,6 +12,7 @@ enum {
     LABEL_WIDTH = 10,
     GAP = 3,
     LEAST_FOR_CAPACITY = 10, /* patterns */
+    MOST_FOR_CAPACITY = 30,  /* series */
     LEAST_WIDTH = 8,         /* of a picture's column, so that "12 wrong" fits */
 };
 
@@ -104,23 +105,19 @@ static bool print_series(const experiment *results, const series *of, hebb_error
     return done;
 }
 
-static bool is_best_memory(const series *of)
-{
-    return has_metric(of->metrics, RECALL_RATE) && of->weights.first;
-}
-
 void print_recall(const experiment *results)
 {
     const series *end = results->series + results->series_count;
     const char *heading = "\nNine probes in ten or more are recalled exactly:\n";
     for (const series *of = results->series; of < end; of++)
-        if (is_best_memory(of) && traces_capacity(of)) {
+        if (results->series_count <= MOST_FOR_CAPACITY && traces_capacity(of)) {
             fputs(heading, stdout);
             heading = "";
             print_capacity(results, of);
         }
     hebb_error error;
     for (const series *of = results->series; of < end; of++)
-        if (is_best_memory(of) && !print_series(results, of, &error))
+        if (has_metric(of->metrics, RECALL_RATE) && of->weights.first &&
+            !print_series(results, of, &error))
             fprintf(stderr, "hebbsim: the patterns cannot be shown: %s\n", error.message);
 }

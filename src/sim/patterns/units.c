@@ -20,7 +20,7 @@ static bool all_zero_one(const readout *how)
 
 static bool may_recast(const readout *how)
 {
-    return how->activation == HEBB_NOISY_OR || how->zero_diagonal || all_zero_one(how);
+    return how->activation == HEBB_NOISY_OR || all_zero_one(how);
 }
 
 /* The net input at which the output is halfway between white and black. */
@@ -59,21 +59,13 @@ static double winning_vote(const double *weights, size_t pixels)
     return largest_sum > 1.5 * largest ? largest / 2 : 0;
 }
 
-static bool has_diagonal(const double *weights, size_t pixels)
-{
-    for (size_t i = 0; i < pixels; i++)
-        if (weights[i * pixels + i] != 0)
-            return true;
-    return false;
-}
-
 static void recast(units *self, const readout *how, double *copy)
 {
     size_t n = self->pixels;
     bool noisy_or = how->activation == HEBB_NOISY_OR;
     bool may_vote = how->activation == HEBB_LINEAR && all_zero_one(how);
     double vote = may_vote ? winning_vote(self->weights, n) : 0;
-    if (!noisy_or && vote == 0 && !(how->zero_diagonal && has_diagonal(self->weights, n)))
+    if (!noisy_or && vote == 0)
         return;
     for (size_t k = 0; k < n * n; k++)
         copy[k] = noisy_or ? evidence(self->weights[k]) : self->weights[k] - vote;

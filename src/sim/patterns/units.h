@@ -13,7 +13,7 @@
 typedef struct {
     hebb_activation activation;
     int white_input, white_target; /* -1 or 0 */
-    bool zero_diagonal;
+    bool zero_diagonal; /* the weights come without one, and no unit is to vote on itself */
 } readout;
 
 typedef struct {
