@@ -8,11 +8,12 @@ enum {
     LIST_PADDING = 4
 };
 
-/* The inputs that are on in one sample, in order. LIST_PADDING made-up inputs follow them,
- * numbered on from the last real one, so that a loop may take several at a time. */
+/* The inputs that are on in one sample, in order. Each is given as HEBB_LANES times its number:
+ * where its weights start in a by_input panel of that many units. LIST_PADDING made-up inputs
+ * follow, numbered on from the last real one, so that a loop may take several at a time. */
 typedef struct {
     uint32_t count;
-    uint32_t inputs[];
+    uint32_t offsets[];
 } active_list;
 
 static inline size_t active_list_bytes(const hebb_source *source)
@@ -35,12 +36,12 @@ static inline void list_active_inputs(const hebb_batch *batch)
         size_t count = 0;
 #pragma GCC unroll 4
         for (uint32_t j = 0; j < inputs; j++) {
-            list->inputs[count] = j;
+            list->offsets[count] = j * HEBB_LANES;
             count += x[j] > 0;
         }
         list->count = (uint32_t)count;
         for (uint32_t k = 0; k < LIST_PADDING; k++)
-            list->inputs[count + k] = inputs + k;
+            list->offsets[count + k] = (inputs + k) * HEBB_LANES;
     }
 }
 

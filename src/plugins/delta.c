@@ -23,12 +23,23 @@ static double stable_rate(const hebb_setup *setup)
     return 2 / (source->input.mean_square * ((double)source->inputs + source->kurtosis - 1));
 }
 
-/* Half the limit is the fastest step on white inputs. On others, no sample may overshoot. */
+static double automatic_rate(const hebb_setup *setup)
+{
+    const hebb_source *source = setup->source;
+    if (is_white(source))
+        return stable_rate(setup) / 2; /* the fastest */
+    /* Below 2 / x'x no sample can enlarge the error, in whatever order they come. */
+    double safe = 1 / nonzero(fmax(source->mean_norm2, source->max_norm2 / 1.5));
+    if (source->rows)
+        return safe;
+    /* Fresh samples need only be stable on average. This is half of a limit for Gaussian ones. */
+    return fmax(safe, 1 / nonzero(source->mean_norm2 + 2 * source->top_eigenvalue));
+}
+
 static const char *prepare(hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
-    suggest(&setup->rate,
-            is_white(source) ? stable_rate(setup) / 2 : 1 / nonzero(source->max_norm2));
+    suggest(&setup->rate, automatic_rate(setup));
     suggest(&setup->anneal, settling_time(source) / nonzero(setup->rate * source->mean_norm2));
     return NULL;
 }

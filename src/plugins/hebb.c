@@ -102,9 +102,7 @@ static hebb_theory one_binary_sample(const hebb_source *source)
     double p = source->input.occupancy;
     hebb_theory sum = {0, 0};
     for (size_t i = 0; i < source->outputs; i++) {
-        double off = 1;
-        for (size_t k = starts[i]; k < starts[i + 1]; k++)
-            off *= 1 - p * w[k];
+        double off = chance_off(source, i);
         double unrelated = (2 * p - 1) * (1 - 2 * off);
         add_weights(&sum, (double)(source->inputs - (starts[i + 1] - starts[i])), unrelated, 0);
         for (size_t k = starts[i]; k < starts[i + 1]; k++)

@@ -1,4 +1,4 @@
-/* Sums and products over a source's optimum, for the rules' theories. */
+/* Sums and products over a source's optimum. */
 #ifndef PLUGINS_OPTIMUM_H
 #define PLUGINS_OPTIMUM_H
 
@@ -20,12 +20,28 @@ static inline double noise_variance(const hebb_source *source)
     return weights * source->input.mean_square * source->noise * source->noise;
 }
 
+/* Whether inputs are independent, with mean 0, and targets are the optimum's output plus noise. */
+static inline bool is_white(const hebb_source *source)
+{
+    return source->independent && source->optimum && !source->input.binary;
+}
+
 /* Whether independent binary inputs turn the targets on through the optimum, as a noisy OR. */
 static inline bool is_noisy_or(const hebb_source *source)
 {
     const hebb_range *input = &source->input;
     return source->independent && source->optimum && input->binary && input->occupancy > 0 &&
            input->occupancy < 1;
+}
+
+/* The chance that output i of a noisy OR stays off. */
+static inline double chance_off(const hebb_source *source, size_t i)
+{
+    const hebb_sparse *optimum = source->optimum;
+    double off = 1;
+    for (size_t k = optimum->starts[i]; k < optimum->starts[i + 1]; k++)
+        off *= 1 - source->input.occupancy * optimum->values[k];
+    return off;
 }
 
 /* The theory of a mean of independent samples, from that of one sample. */

@@ -23,12 +23,6 @@ static inline double run_length(const hebb_source *source)
     return source->samples ? (double)source->samples : 1e5;
 }
 
-/* Whether inputs are independent, with mean 0, and targets are the optimum's output plus noise. */
-static inline bool is_white(const hebb_source *source)
-{
-    return source->independent && source->optimum && !source->input.binary;
-}
-
 /* The `anneal` for an error-correcting rule that starts with a step of 1 / mean x'x. A run of N
  * samples ends about anneal / 2N above the least squared error. */
 static inline double settling_time(const hebb_source *source)
@@ -36,11 +30,11 @@ static inline double settling_time(const hebb_source *source)
     bool exact = source->optimum && !source->input.binary && source->noise == 0;
     if (exact || source->patterns)
         return INFINITY;
-    double when_white = 2 * ((double)source->inputs + 2);
-    if (is_white(source))
-        return when_white;
-    /* Weak directions need time, so give them all that still lets the excess error vanish. */
-    return fmax(when_white, pow(run_length(source), 2.0 / 3));
+    /* Twice the time that the weakest direction takes to learn. */
+    if (source->least_eigenvalue > 0)
+        return 2 * (source->mean_norm2 + 2 * source->top_eigenvalue) / source->least_eigenvalue;
+    /* That is not known, so take as long as still lets the excess error vanish in long runs. */
+    return fmax(4 * ((double)source->inputs + 2), pow(run_length(source), 2.0 / 3));
 }
 
 #endif

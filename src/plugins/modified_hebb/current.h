@@ -59,7 +59,7 @@ INLINED void present_to_current(const current_panel *panel, lanes *restrict off_
     lanes product, inverse, sign, off_gain;
     lanes_fill(&product, 1);
     for (size_t k = 0; k < list->count; k++) {
-        size_t j = list->inputs[k];
+        size_t j = list->offsets[k] / HEBB_LANES;
         double off = panel->contrasts[j].off;
 #pragma omp simd
         for (size_t i = 0; i < HEBB_LANES; i++) {
@@ -75,7 +75,7 @@ INLINED void present_to_current(const current_panel *panel, lanes *restrict off_
         off_sum->of[i] += off_gain.of[i];
     }
     for (size_t k = 0; k < list->count; k++) {
-        size_t j = list->inputs[k];
+        size_t j = list->offsets[k] / HEBB_LANES;
         contrast c = panel->contrasts[j];
 #pragma omp simd
         for (size_t i = 0; i < HEBB_LANES; i++)
