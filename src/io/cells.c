@@ -111,6 +111,15 @@ cell_kind cell_guess(cell from)
     return cell_read(from, comma && comma[1] >= '0' && comma[1] <= '9' ? ',' : '.', &value);
 }
 
+bool cell_is_dressed(cell from)
+{
+    /* The bytes of the pound, the euro, the minus sign and the no-break spaces are among them. */
+#define DRESSING ",'%$\xc2\xa3\xe2\x82\xac\x88\x92\xa0\x80\xaf"
+    const char *digit = strpbrk(from.text, "0123456789");
+    return digit && !strchr(digit, '-') && strpbrk(from.text, DRESSING) &&
+           strspn(from.text, "0123456789.+-() " DRESSING) == from.length;
+}
+
 bool is_utf8(const char *text)
 {
     json_t *checked = json_string(text);

@@ -38,6 +38,10 @@ cell_kind cell_read(cell from, char mark, double *value);
 /* The same with either decimal mark. */
 cell_kind cell_guess(cell from);
 
+/* Whether it looks like a number with a currency, a percent sign or thousands separators. Such a
+ * column is refused, where one of dates or words is left out. */
+bool cell_is_dressed(cell from);
+
 bool is_utf8(const char *text);
 
 typedef struct {

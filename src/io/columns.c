@@ -187,6 +187,18 @@ static const char *reason_to_skip(const table *from, size_t column)
     return NULL;
 }
 
+/* Such a column may be meant as an input, so it stays one. */
+static void note_if_counter(const table *from, size_t column)
+{
+    static const char *const words[] = {"date", "time",  "timestamp", "datetime",
+                                        "id",   "index", "row"};
+    for (size_t k = 0; from->names && k < COUNT_OF(words); k++)
+        if (strcasecmp(from->names[column], words[k]) == 0)
+            notes_add(from->notes,
+                      "%s: %s is used like any other; to leave it out, list the columns",
+                      from->path, column_place(from, column).text);
+}
+
 bool columns_rest(const table *from, const column_list *taken, column_list *list, hebb_error *error)
 {
     enum {
@@ -200,11 +212,13 @@ bool columns_rest(const table *from, const column_list *taken, column_list *list
         numbers[taken->numbers[k]] = 1;
     for (size_t c = 0; c < from->width; c++) {
         const char *reason = reason_to_skip(from, c);
-        if (!numbers[c] && !reason)
+        if (!numbers[c] && !reason) {
             numbers[list->count++] = c;
-        else if (!numbers[c] && ++skipped <= MAX_NOTES)
+            note_if_counter(from, c);
+        } else if (!numbers[c] && ++skipped <= MAX_NOTES) {
             notes_add(from->notes, "%s: left out %s: %s", from->path, column_place(from, c).text,
                       reason);
+        }
     }
     if (skipped > MAX_NOTES)
         notes_add(from->notes, "%s: left out %zu more such columns", from->path,

@@ -32,17 +32,22 @@ static inline const char *add_digits(const char *p, const char *end, uint64_t *n
     return p;
 }
 
-/* The same, eight at a time: neighbouring bytes are joined, then pairs, then fours. */
+/* The same, up to eight at a time: neighbouring bytes are joined, then pairs, then fours. */
 static inline const char *add_many_digits(const char *p, const char *end, uint64_t *number)
 {
-    for (uint64_t word; end - p >= 8; p += 8) {
+    static const uint32_t shifts[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    for (uint64_t word = 0; end - p >= 8; p += 8) {
         memcpy(&word, p, sizeof word);
         word = le64toh(word) ^ 0x3030303030303030;
-        if (((word + 0x7676767676767676) | word) & 0x8080808080808080)
-            break;
+        uint64_t others = ((word + 0x7676767676767676) | word) & 0x8080808080808080;
+        unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+        word = word << (32 - 4 * count) << (32 - 4 * count);
         word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
         word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
-        *number = *number * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
+        *number = *number * shifts[count] + (uint32_t)(word * 10000 + (word >> 32));
+        if (others)
+            return p + count;
     }
     return add_digits(p, end, number);
 }

@@ -8,6 +8,7 @@ typedef struct {
     char separator;
     size_t usual_count;
     size_t numeric_bytes;
+    bool even; /* all the rows have the usual count */
 } candidate;
 
 static bool holds(const record *line, char c)
@@ -15,29 +16,36 @@ static bool holds(const record *line, char c)
     return memchr(line->text, c, line->length) != NULL;
 }
 
+static size_t count_cells(text_sample *sample, size_t index, char separator, size_t *numeric_bytes)
+{
+    if (!holds(sample->of[index], separator) && separator != ' ')
+        return 1;
+    cells_split(&sample->row, sample->of[index], separator);
+    for (size_t c = 0; c < sample->row.count; c++)
+        if (cell_guess(sample->row.of[c]) == CELL_NUMBER)
+            *numeric_bytes += sample->row.of[c].length;
+    return larger(1, sample->row.count);
+}
+
+/* The first record, most often the header, breaks a tie between counts. */
 static candidate try_separator(text_sample *sample, char separator)
 {
-    candidate tried = {separator, 1, 0};
-    size_t counts[SAMPLE_RECORDS], first = sample->count / 2, most = 0;
-    for (size_t r = first; r < sample->count; r++) {
-        counts[r] = 1;
-        if (!holds(sample->of[r], separator) && separator != ' ')
-            continue;
-        cells_split(&sample->row, sample->of[r], separator);
-        counts[r] = larger(1, sample->row.count);
-        for (size_t c = 0; c < sample->row.count; c++)
-            if (cell_guess(sample->row.of[c]) == CELL_NUMBER)
-                tried.numeric_bytes += sample->row.of[c].length;
-    }
+    candidate tried = {.separator = separator, .usual_count = 1};
+    size_t counts[SAMPLE_RECORDS], first = sample->count / 2, most = 0, ignored = 0;
+    size_t at_top = count_cells(sample, 0, separator, &ignored);
+    for (size_t r = first; r < sample->count; r++)
+        counts[r] = count_cells(sample, r, separator, &tried.numeric_bytes);
     for (size_t r = first; r < sample->count; r++) {
         size_t alike = 0;
         for (size_t other = first; other < sample->count; other++)
             alike += counts[other] == counts[r];
-        if (alike > most || (alike == most && tried.usual_count == 1)) {
+        if (alike > most ||
+            (alike == most && (tried.usual_count == 1 || (counts[r] == at_top && at_top > 1)))) {
             most = alike;
             tried.usual_count = counts[r];
         }
     }
+    tried.even = most == sample->count - first;
     return tried;
 }
 
@@ -57,7 +65,7 @@ static bool commas_are_decimal(text_sample *sample)
 
 char dialect_separator(text_sample *sample, size_t *usual_count)
 {
-    candidate best = {',', 1, 0};
+    candidate best = {.separator = ',', .usual_count = 1};
     for (const char *separator = "\t;,|"; *separator; separator++) {
         candidate next = try_separator(sample, *separator);
         if (next.usual_count > 1 &&
@@ -68,6 +76,10 @@ char dialect_separator(text_sample *sample, size_t *usual_count)
         candidate spaces = try_separator(sample, ' ');
         if (spaces.usual_count > 1 && spaces.numeric_bytes > best.numeric_bytes)
             best = spaces;
+    }
+    if (best.separator == '\t' && !best.even) {
+        candidate blanks = try_separator(sample, ' ');
+        best = blanks.even ? blanks : best;
     }
     *usual_count = best.usual_count;
     return best.separator;

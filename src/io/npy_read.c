@@ -148,7 +148,7 @@ static bool number_labels(const table *self, label_set *labels, table_rows *rows
     for (size_t r = 0; r < rows->rows; r++) {
         double *label = &rows->values[(r + 1) * rows->columns - 1];
         char text[NUMBER_TEXT_SIZE];
-        size_t length = format_number(*label, text);
+        size_t length = decimal_write(*label, text);
         if (length > 0 && !labels_find(labels, (cell){text, length}, '.', label, error))
             return LOCATE(error, "%s: row %zu", self->path, r + 1);
     }

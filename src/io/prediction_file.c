@@ -3,6 +3,7 @@
 #include "core/classify.h"
 #include "core/memory.h"
 #include "core/team.h"
+#include "io/decimal.h"
 #include "io/npy.h"
 #include "io/output.h"
 #include <stdlib.h>
@@ -72,7 +73,7 @@ static void write_row(FILE *file, const prediction_file *of, const double *y, co
         write_text_cell(file, label);
     for (size_t i = 0; i < saved->outputs; i++) {
         char text[NUMBER_TEXT_SIZE + 1] = ",";
-        size_t length = format_number(y ? y[i] : NAN, text + 1), lead = i > 0 || saved->labels;
+        size_t length = decimal_write(y ? y[i] : NAN, text + 1), lead = i > 0 || saved->labels;
         /* Readers skip a line with nothing on it, which would shift the rows below. */
         if (length + lead == 0 && saved->outputs == 1)
             fputs_unlocked("\"\"", file);
@@ -88,7 +89,7 @@ static void predict_block(void *context, size_t index, void *scratch)
     const table_rows *inputs = job->of->inputs;
     size_t n = saved->inputs, m = saved->outputs, first = job->first + index * job->block_rows;
     size_t rows = smaller(job->block_rows, inputs->rows - first);
-    uint32_t chosen[MAX_BLOCK_ROWS], classes[MAX_BLOCK_ROWS];
+    uint32_t chosen[MAX_BLOCK_ROWS] = {0}, classes[MAX_BLOCK_ROWS];
     size_t count = predictable_rows(job->of, first, rows, chosen);
     double *x = scratch, *y = x + rows * n;
     prepare_rows(&saved->prepare,

@@ -55,9 +55,11 @@ static void find_numeric(layout *self, size_t first, bool *numeric)
     for (size_t r = first; r < self->sample.count && found < self->usual_count; r++) {
         const cells *row = split(self, r);
         for (size_t c = 0; c < smaller(row->count, self->usual_count); c++) {
-            cell_kind kind = numeric[c] ? CELL_TEXT : cell_guess(row->of[c]);
-            numeric[c] |= kind == CELL_NUMBER || kind == CELL_TRUTH;
-            found += kind == CELL_NUMBER || kind == CELL_TRUTH;
+            if (numeric[c])
+                continue;
+            cell_kind kind = cell_guess(row->of[c]);
+            numeric[c] = kind == CELL_NUMBER || kind == CELL_TRUTH || cell_is_dressed(row->of[c]);
+            found += numeric[c];
         }
     }
     self->any_numbers = found > 0;
@@ -70,7 +72,7 @@ static outline outline_of(layout *self, size_t index, const bool *numeric)
     for (size_t c = 0; c < row->count; c++) {
         cell_kind kind = cell_guess(row->of[c]);
         bool wants_number = c < self->usual_count && numeric[c];
-        line.numbers += kind == CELL_NUMBER;
+        line.numbers += kind == CELL_NUMBER || cell_is_dressed(row->of[c]);
         line.words += wants_number && kind == CELL_TEXT;
         line.gaps += wants_number && kind == CELL_MISSING;
     }
@@ -113,6 +115,12 @@ static bool is_title(const layout *self, size_t index)
             !next_to(self, index));
 }
 
+/* Below a header, a line with any number is a row, however faulty. */
+static bool may_be_header(const layout *self, const outline *line)
+{
+    return line->words > line->numbers && (line->numbers == 0 || self->header == SIZE_MAX);
+}
+
 /* The header is the last line of words above the first full row, or the line above that if it
  * names more columns, as when units follow the names. */
 static void find_header(layout *self, const bool *numeric)
@@ -124,7 +132,7 @@ static void find_header(layout *self, const bool *numeric)
             break;
         if (self->first == r && is_title(self, r))
             self->first++;
-        else if (line->words > 0 && line->numbers == 0 && !is_title(self, r))
+        else if (may_be_header(self, line) && !is_title(self, r))
             self->header = r;
         if (fits(self, line) && line->numbers > 1 && r + 1 >= self->sample.count / 2)
             break;
@@ -150,12 +158,16 @@ static bool counts_up(const cells *row)
     return row->count > 1;
 }
 
-static bool has_fractions_only(const cells *row)
+/* Whether a row is so unlike a count that a count above it must be a header. */
+static bool is_unlike_count(const cells *row)
 {
-    for (size_t c = 0; c < row->count; c++)
-        if (!strpbrk(row->of[c].text, ".,"))
-            return false;
-    return true;
+    size_t fractions = 0, steps = 0;
+    for (size_t c = 0; c < row->count; c++) {
+        fractions += strpbrk(row->of[c].text, ".,") != NULL;
+        steps += c > 0 && strtod(row->of[c].text, NULL) > strtod(row->of[c - 1].text, NULL);
+    }
+    return (row->count > 2 && fractions == row->count) ||
+           (row->count >= 8 && steps + 1 < row->count);
 }
 
 /* For a first row that has no words above numbers. */
@@ -174,8 +186,7 @@ static bool first_row_is_header(layout *self)
     if (!counts_up(split(self, self->first)))
         return false;
     bool indexed = self->sample.row.of[0].length == 0;
-    bool header =
-        indexed || (self->usual_count > 2 && has_fractions_only(split(self, self->first + 1)));
+    bool header = indexed || is_unlike_count(split(self, self->first + 1));
     if (!indexed)
         notes_add(
             self->into->notes,
@@ -263,6 +274,10 @@ static void note_skipped(const layout *self)
     if (above > 0)
         notes_add(into->notes, "%s: skipped %zu line%s of text above the table", into->path, above,
                   above == 1 ? "" : "s");
+    if (self->header != SIZE_MAX && self->lines[self->header].numbers > 0 &&
+        self->lines[self->header].words > 0)
+        notes_add(into->notes, "%s:%zu: took this line as the header, though some of it is numbers",
+                  into->path, self->sample.of[self->header]->line);
     if (above + 1 < self->first)
         notes_add(into->notes, "%s:%zu: skipped the words between the header and the first row",
                   into->path, self->sample.of[above + 1]->line);

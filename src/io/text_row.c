@@ -54,17 +54,15 @@ static bool is_marker(const row_format *format, cell text)
 /* What would mend a cell that is not a number. */
 static const char *remedy(const row_format *format, cell text)
 {
-    size_t digits = strspn(text.text, "+-0123456789.,' \xc2\xa0\xe2\x80\xaf");
     if (!is_utf8(text.text) || strlen(text.text) < text.length)
         return "save the file as UTF-8";
     if (cell_guess(text) == CELL_NUMBER)
         return format->mark == '.'
                    ? "other cells have decimal points, so use those, and no thousands separators"
                    : "other cells have decimal commas, so use those, and no thousands separators";
-    if (digits == text.length && strpbrk(text.text, "0123456789") && !strchr(text.text + 1, '-'))
-        return "write it without thousands separators";
     if (strpbrk(text.text, "0123456789") && text.text[0] != '#')
-        return "write it as in -1234.5, or choose other columns";
+        return "write it as in -1234.5, with no unit or thousands separator, or choose other "
+               "columns";
     return "mend the cell, name it in data.missing, or choose other columns";
 }
 

@@ -2,6 +2,7 @@
 #include "sim/data/data.h"
 #include "core/memory.h"
 #include "sim/data/moments.h"
+#include "sim/data/order.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,17 +31,11 @@ static void data_draw(const source *base, const draw_request *request)
 {
     const data_samples *self = (const data_samples *)base;
     const row_set *train = &self->sets[TRAIN];
-    uint64_t epoch = request->first / train->count, place = request->first % train->count;
     uint32_t rows[HEBB_MAX_BATCH];
-    for (size_t k = 0; k < request->count; k++) {
-        rows[k] = train->rows[self->config->shuffle ? stream_shuffle(&request->from, FOR_ORDER,
-                                                                     epoch, train->count, place)
-                                                    : place];
-        if (++place == train->count) {
-            place = 0;
-            epoch++;
-        }
-    }
+    order_rows(self->config->shuffle ? &request->from : NULL, (uint32_t)train->count,
+               request->first, request->count, rows);
+    for (size_t k = 0; k < request->count; k++)
+        rows[k] = train->rows[rows[k]];
     data_fetch(self, train->of, rows, request->count, request->inputs, request->targets);
 }
 

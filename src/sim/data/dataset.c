@@ -81,7 +81,7 @@ static void note_odd_labels(const dataset *self, const size_t *counts, notes *sa
         while (twin < k && strcasecmp(names[twin], names[k]) != 0)
             twin++;
         excerpt name = excerpt_of(names[k], strlen(names[k]));
-        bool alike = twin < k && strlen(names[k]) > 1, lone = counts[k] == 1 && rows > 3 * classes;
+        bool alike = twin < k && strlen(names[k]) > 1, lone = counts[k] == 1 && rows > classes;
         if (alike)
             notes_add(said, "%s: the labels '%s' and '%s' differ only in case, and are two classes",
                       self->main.t.path, excerpt_of(names[twin], strlen(names[twin])).text,

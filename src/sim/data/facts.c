@@ -10,6 +10,8 @@ enum {
     BLOCK_VALUES = 1 << 14
 };
 
+#define UNEVEN "The input columns differ in scale or lie far from 0: set "
+
 /* One pass over the inputs or the targets of a set. Sums are taken about the first row, so that a
  * large offset costs no digits and a constant column has exactly no variance. */
 typedef struct {
@@ -134,13 +136,21 @@ static void advise(data_samples *self, const column_pass *x, const column_pass *
     if (x->facts.input.binary)
         return;
     if (!standard && badly_scaled(x))
-        self->base.advice = t && !self->inputs.bias
-                                ? "the input columns differ in scale or lie far from 0: set "
-                                  "data.scale = standard and data.bias = true"
-                                : "the input columns differ in scale or lie far from 0: set "
-                                  "data.scale = standard";
+        self->base.advice = t && !self->inputs.bias ? UNEVEN
+                                "data.scale = standard and data.bias = true."
+                                                    : UNEVEN "data.scale = standard.";
     else if (off_centre && !constant)
-        self->base.advice = "the targets are not centred on 0: set data.bias = true";
+        self->base.advice = "The targets are not centred on 0: try data.bias = true.";
+}
+
+/* One threshold serves inputs and targets, so it can wipe out a side that was 0 and 1 already. */
+static void note_if_wiped_out(const preparation *steps, const column_pass *pass, notes *said)
+{
+    double share =
+        total(pass->mean, pass->width - steps->bias) / (double)(pass->width - steps->bias);
+    if (steps->threshold.given && steps->scale == SCALE_NONE && (share == 0 || share == 1))
+        notes_add(said, "data.threshold = %g makes every %s %g", steps->threshold.value,
+                  pass->of_targets ? "target" : "input", share);
 }
 
 /* The error on the rows of `lead` of always giving the mean target of `train`. */
@@ -176,6 +186,9 @@ bool data_survey(data_samples *self, notes *said, hebb_error *error)
     bool binary = base->facts.input.binary &&
                   (!targets || (base->facts.target.binary && base->facts.target.least >= 0));
     base->values = binary ? "binary" : "continuous";
+    note_if_wiped_out(&self->inputs, &passes[0], said);
+    if (targets)
+        note_if_wiped_out(&self->config->targets, &passes[1], said);
     advise(self, &passes[0], targets ? &passes[1] : NULL, said);
     free(room);
     return true;

@@ -48,9 +48,11 @@ static bool keep_usable(const data_samples *self, const paired_rows *from, row_s
     if (dropped > 0)
         notes_add(said, "dropped %zu of %zu rows for missing values; the first is at %s", dropped,
                   dropped + into->count, place);
-    return (prepare_check(&self->inputs, &from->x, into->rows, into->count, error) &&
-            prepare_check(&self->config->targets, &from->t, into->rows, into->count, error)) ||
-           LOCATE(error, "data.threshold is not set");
+    if (prepare_check(&self->inputs, &from->x, into->rows, into->count, error) &&
+        prepare_check(&self->config->targets, &from->t, into->rows, into->count, error))
+        return true;
+    hebb_error cause = *error;
+    return REFUSE(error, "%s. data.threshold makes any values binary", cause.message);
 }
 
 static bool hold_out(const data_config *config, row_set *train, row_set *test, hebb_error *error)

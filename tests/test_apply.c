@@ -1,0 +1,124 @@
+/* Saved models, and `hebbsim apply`. */
+#include "support/command.h"
+#include "support/files.h"
+#include "support/results.h"
+
+#define RUN "-q --no-plots --force -o out "
+#define TRAIN RUN "--plugin=pseudoinverse --set data.inputs=t.csv "
+#define APPLY "apply out/pseudoinverse "
+
+/* Saves a model of y = 2 a + 3 b + 1, which needs its scaling and bias. */
+static void train_plane(void)
+{
+    write_text("t.csv", "a,day,b,y\n1,Mon,10,33\n2,Tue,30,95\n4,Wed,20,69\n0,Thu,0,1\n");
+    REQUIRE_DONE(run_hebbsim(TRAIN "--set data.target_columns=y --set data.scale=standard "
+                                   "--set data.bias=true --set data.missing=-200"));
+}
+
+static test_matrix predict_for(const char *text)
+{
+    write_text("new.csv", text);
+    REQUIRE_DONE(run_hebbsim(APPLY "new.csv -o y.npy"));
+    return read_npy("y.npy");
+}
+
+TEST(columns_match_by_name_or_else_by_place)
+{
+    train_plane();
+    const char *const files[] = {"B;extra;a\n1;7;0,5\n", "0.5,Fri,1,0\n", "0.5 1\n"};
+    for (size_t k = 0; k < 3; k++)
+        CHECK_NEAR(*predict_for(files[k]).values, 5, 1e-12);
+    write_text("new.csv", "a,bb\n1,2\n");
+    CHECK_REFUSED(run_hebbsim(APPLY "new.csv"), "no column 'b'", "nearest");
+    write_text("new.csv", "1,2,3\n");
+    CHECK_REFUSED(run_hebbsim(APPLY "new.csv"), "3 columns");
+}
+
+TEST(rows_with_missing_values_keep_their_place)
+{
+    train_plane();
+    test_matrix y = predict_for("a,b\n-200,1\n1,1\n,\n2,NA\n0,0\n");
+    REQUIRE(y.rows == 5);
+    CHECK(isnan(y.values[0]) && isnan(y.values[2]) && isnan(y.values[3]));
+    CHECK_NEAR(y.values[1], 6, 1e-12);
+    CHECK_NEAR(y.values[4], 1, 1e-12);
+    command_result text = REQUIRE_DONE(run_hebbsim(APPLY "new.csv"));
+    CHECK_TEXT(text.out,
+               test_format("y\n\"\"\n%.17g\n\"\"\n\"\"\n%.17g\n", y.values[1], y.values[4]));
+    CHECK_CONTAINS(text.err, "3 of 5 rows");
+}
+
+TEST(labels_stay_text_in_a_spreadsheet)
+{
+    write_text("t.csv", "a,b,=kind\n1,0,=1+1\n0,1,\"x, y\"\n");
+    REQUIRE_DONE(run_hebbsim(TRAIN "--set data.labels=3"));
+    const char *text = REQUIRE_DONE(run_shell("cat t.csv | " HEBBSIM " " APPLY "/dev/stdin")).out;
+    CHECK_CONTAINS(text, "\"'=kind\",");
+    CHECK_CONTAINS(text, "\n\"'=1+1\",");
+    CHECK_CONTAINS(text, "\n\"x, y\",");
+}
+
+TEST(predictions_give_the_training_error)
+{
+    REQUIRE_DONE(run_hebbsim("samples -o s --set grid.input=3x3 --set grid.output=2x2 "
+                             "--set grid.values=binary --set run.samples=9000"));
+    REQUIRE_DONE(run_hebbsim(RUN
+                             "--plugin=modified_delta --set data.inputs=s/inputs.npy --set "
+                             "data.targets=s/targets.npy --set run.trials=1 --set data.epochs=1"));
+    REQUIRE_DONE(run_hebbsim("apply out/modified_delta s/inputs.npy -o y.npy"));
+    test_matrix y = read_npy("y.npy"), t = read_npy("s/targets.npy");
+    double sum = 0;
+    for (size_t k = 0; k < t.rows * t.columns; k++)
+        sum += (y.values[k] - t.values[k]) * (y.values[k] - t.values[k]);
+    CHECK_CLOSE(sum, curve_last("out", "modified_delta", "train_error", "mean"), 1e-12);
+}
+
+TEST(a_model_of_signs_takes_zeros_and_ones)
+{
+    REQUIRE_DONE(run_hebbsim(RUN
+                             "--plugin=pseudoinverse --set grid.input=2x1 --set grid.output=1x1 "
+                             "--set grid.values=binary --set run.samples=200"));
+    const double *w = read_npy("out/pseudoinverse/weights.npy").values;
+    CHECK_NEAR(*predict_for("0,1\n").values, w[1] - w[0], 1e-15);
+    write_text("new.csv", "0,1\n0.5,1\n");
+    CHECK_REFUSED(run_hebbsim(APPLY "new.csv"), "new.csv:2", "binary");
+}
+
+TEST(inputs_and_models_are_never_overwritten)
+{
+    train_plane();
+    REQUIRE_DONE(run_shell("ln -s t.csv link.csv"));
+    CHECK_REFUSED(run_hebbsim(APPLY "t.csv -o link.csv"), "overwrite");
+    CHECK_REFUSED(run_hebbsim(APPLY "t.csv -o out/pseudoinverse/weights.npy"), "overwrite");
+    CHECK_REFUSED(run_hebbsim(APPLY "t.csv -o y.txt"), ".csv or .npy");
+    CHECK_STATUS(run_hebbsim(APPLY "t.csv > /dev/full"), 1);
+}
+
+TEST(damaged_models_are_refused)
+{
+    train_plane();
+    CHECK_REFUSED(run_hebbsim("apply out t.csv"), "model.json", "rule's folder");
+    const char *good = read_text("out/pseudoinverse/model.json");
+    const char *const damage[][2] = {{"s/\"format\": 1/\"format\": 2/", "format 1"},
+                                     {"s/\"inputs\": 3/\"inputs\": 4/", "list of 3"},
+                                     {"s/linear/cubic/", "cubic"},
+                                     {"s/\"table_width\": 4/\"table_width\": 2/", "numbers"},
+                                     {"$d", "model.json:"}};
+    for (size_t k = 0; k < sizeof damage / sizeof *damage; k++) {
+        write_text("good.json", good);
+        REQUIRE_DONE(run_shell("sed '%s' good.json > out/pseudoinverse/model.json", damage[k][0]));
+        CHECK_REFUSED(run_hebbsim(APPLY "t.csv"), damage[k][1]);
+    }
+}
+
+TEST(the_examples_do_what_they_say)
+{
+    REQUIRE_DONE(run_hebbsim(RUN "-c '" SOURCE_DIR "/examples/fruit.ini'"));
+    REQUIRE_DONE(run_hebbsim("apply out/hebb '" SOURCE_DIR "/examples/data/fruit.csv' -o y.npy"));
+    CHECK_ALL_NEAR(read_npy("y.npy").values, ((double[]){-2.0 / 3, 2.0 / 3}), 2, 1e-15);
+    REQUIRE_DONE(run_hebbsim(RUN "-c '" SOURCE_DIR "/examples/classifier.ini' --set run.trials=1"));
+    CHECK_BELOW(0.9, curve_last("out", "perceptron", "accuracy", "mean"));
+    REQUIRE_DONE(run_hebbsim(RUN "-c '" SOURCE_DIR "/examples/sensors.ini' --set run.trials=1"));
+    CHECK_CLOSE(curve_last("out", "delta", "test_error", "mean"),
+                curve_last("out", "pseudoinverse", "test_error", "mean"), 0.05);
+}
