@@ -159,3 +159,17 @@ TEST(mistakes_name_their_key)
                   "recall.hide", "patterns.shape");
     CHECK(!file_exists("out"));
 }
+
+/* Later passes start in the middle of a chunk of samples, and must meet the same patterns. */
+TEST(random_patterns_repeat_in_each_epoch)
+{
+    const char *words = "--plugin=hebb --set hebb.average=false --set patterns.random=300 "
+                        "--set patterns.shape=7x5 --set run.trials=1 --set run.checkpoints=1";
+    run_into("once", words);
+    run_into("thrice", test_format("%s --set patterns.epochs=3", words));
+    test_matrix once = read_npy("once/hebb/weights.npy");
+    for (size_t k = 0; k < once.rows * once.columns; k++)
+        once.values[k] *= 3;
+    CHECK_ALL_NEAR(read_npy("thrice/hebb/weights.npy").values, once.values,
+                   once.rows * once.columns, 0);
+}
