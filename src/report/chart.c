@@ -73,8 +73,9 @@ static void fill_row(const scale *y, const chart_point *point, double row[COLUMN
         row[AT_MOST] = y->log ? held(y, point->y) : point->y;
     } else {
         row[Y] = drawable(y, point->y);
-        row[LOW] = held(y, point->low);
-        row[HIGH] = held(y, point->high);
+        bool inside = point->y <= y->high && (point->y >= y->low || point->y <= 0);
+        row[LOW] = inside ? held(y, point->low) : NAN;
+        row[HIGH] = inside ? held(y, point->high) : NAN;
         if (y->log && point->y <= 0)
             row[AT_MOST] = y->low;
     }
@@ -171,8 +172,11 @@ static void plot_line(const chart *self, const chart_line *line, const block *da
         begin_entry(out, data, Y);
     else
         fputs(", \\\n    keyentry", out);
-    fprintf(out, " with linespoints lw 2 pt %d ps 0.7 pointinterval %zu",
-            shapes[line->marker % COUNT_OF(shapes)], apart);
+    int shape = shapes[line->marker % COUNT_OF(shapes)];
+    if (self->words)
+        fprintf(out, " with points lw 2 pt %d ps 1.1", shape);
+    else
+        fprintf(out, " with linespoints lw 2 pt %d ps 0.7 pointinterval %zu", shape, apart);
     end_entry(out, line->colour, line->label);
 }
 
@@ -222,8 +226,9 @@ void chart_draw(const chart *self, figure *onto)
         plot_interval(self, &self->lines[k], &blocks[k], out);
     for (size_t k = 0; k < self->count; k++)
         plot_line(self, &self->lines[k], &blocks[k], out);
-    plot_column(self, blocks, THEORY, has_one_x(self) ? "points pt 1" : "lines lw 1 dt (10,8)",
-                "theory", out);
+    bool unjoined = self->words || has_one_x(self);
+    plot_column(self, blocks, THEORY, unjoined ? "points pt 1" : "lines lw 1 dt (10,8)", "theory",
+                out);
     plot_column(self, blocks, AT_MOST, "points pt 10 ps 0.8", "at most", out);
     plot_column(self, blocks, DIVERGED_AT, "points pt 2 ps 1.1 lw 2", "diverged", out);
     for (size_t k = 0; k < self->guide_count; k++) {

@@ -18,10 +18,11 @@ unsigned shade_of(unsigned colour, size_t index, size_t count)
     double reach = count == 2 ? 0.3 : 0.55;
     double darkness = reach * (2 * (double)index / (double)(count - 1) - 1);
     double extreme = darkness < 0 ? 255 : 0;
+    double share = darkness < 0 ? -0.7 * darkness : darkness; /* pale lines fade sooner */
     unsigned shade = 0;
     for (unsigned shift = 0; shift < 24; shift += 8) {
         double channel = colour >> shift & 0xFF;
-        shade |= (unsigned)lround(channel + fabs(darkness) * (extreme - channel)) << shift;
+        shade |= (unsigned)lround(channel + share * (extreme - channel)) << shift;
     }
     return shade;
 }

@@ -111,10 +111,12 @@ static scale samples_axis(const lineup *lines)
     bool each_once = true;
     for (size_t k = 0; k < lines->count; k++)
         each_once &= lines->shown[k]->plan.samples <= lines->shown[k]->facts.rows;
-    if (!lines->shown[0]->facts.patterns)
-        return (scale){.label = "training samples", .log = true};
-    return (scale){.label = each_once ? "patterns stored" : "patterns presented",
-                   .log = !each_once};
+    scale samples = {.label = "training samples", .log = true, .counts = true};
+    if (lines->shown[0]->facts.patterns) {
+        samples.label = each_once ? "patterns stored" : "patterns presented";
+        samples.log = !each_once;
+    }
+    return samples;
 }
 
 static void chart_lineup(chart *curves, const lineup *lines, FILE *caption)
@@ -132,6 +134,8 @@ static void chart_lineup(chart *curves, const lineup *lines, FILE *caption)
     add_lines(curves, lines);
     add_guides(curves, lines, caption);
     chart_fit(curves);
+    if (which == RECALL_RATE || which == SPURIOUS_RATE)
+        scale_fit(&curves->y, (extent){.least = 0, .most = 1}, false);
 }
 
 /* A figure with a panel for each of the lineups. */
@@ -140,7 +144,7 @@ typedef struct {
     chart *charts;
     lineup panels[TASK_KINDS];
     size_t count;
-    bool cropped; /* set when the figure is added */
+    bool cropped[TASK_KINDS]; /* set when the figure is added */
 } curve_figure;
 
 static void draw_panels(curve_figure *self, figure *onto)
@@ -163,13 +167,13 @@ static bool add_figure(curve_figure *self, bool whole)
         return false;
     const lineup *first = &self->panels[0];
     fprintf(made.caption, "%s%s.", meanings[first->which], whole ? ", over its whole range" : "");
-    self->cropped = false;
+
     for (size_t k = 0; k < self->count; k++) {
         chart_lineup(&self->charts[k], &self->panels[k], made.caption);
-        self->cropped |= !whole && chart_crop(&self->charts[k]);
+        self->cropped[k] = !whole && chart_crop(&self->charts[k]);
     }
     trace_explain(self->charts, self->count, made.caption);
-    if (self->cropped)
+    if (self->cropped[0] || self->cropped[1])
         fputs(" The lower decades are left out here.", made.caption);
     draw_panels(self, &made);
     const char *name = metric_names[first->which], *ending = whole ? "_whole" : "";
@@ -182,9 +186,13 @@ static bool add_figure(curve_figure *self, bool whole)
 /* A curve that falls to 1e-28 would flatten the rest, so the whole range comes separately. */
 static bool add_views(curve_figure *self)
 {
-    const lineup *first = &self->panels[0];
-    return add_figure(self, false) &&
-           (!self->cropped || first->shown[0]->lead != first->which || add_figure(self, true));
+    if (!add_figure(self, false))
+        return false;
+    curve_figure whole = {.into = self->into, .charts = self->charts};
+    for (size_t k = 0; k < self->count; k++)
+        if (self->cropped[k] && self->panels[k].shown[0]->lead == self->panels[k].which)
+            whole.panels[whole.count++] = self->panels[k];
+    return whole.count == 0 || add_figure(&whole, true);
 }
 
 /* Where a panel had room only for the leaders, each swept rule gets a figure of its own. */

@@ -5,6 +5,7 @@
 #include "report/page.h"
 #include "sim/findings.h"
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     MOST_ROWS = 100
@@ -73,13 +74,14 @@ static void write_headings(html_table *self)
     for (size_t k = 0; k < self->axis_count; k++)
         write_heading(self, self->keys >> k & 1, false, self->axes[k].key);
     write_heading(self, self->sizes_vary, false, "trials × samples");
+    write_heading(self, self->judged, true, "verdict");
     for (metric which = 0; which < METRIC_COUNT; which++) {
         write_heading(self, has_metric(self->metrics, which), false, metric_labels[which]);
         write_heading(self, which == WEIGHT_ERROR && self->theory, false, "theory");
     }
     write_heading(self, self->judged, false, "slope");
     write_heading(self, self->judged, false, "samples to target");
-    write_heading(self, self->judged, true, "verdict");
+
     fputs("</tr>\n", self->file);
 }
 
@@ -96,7 +98,7 @@ static void write_cell(FILE *file, double value, double margin)
     fputs("<td>", file);
     write_number(file, 3, value);
     if (margin > 0 && isfinite(margin)) {
-        fputs(" <small>± ", file);
+        fputs("<wbr><small> ± ", file);
         write_number(file, 2, margin);
         fputs("</small>", file);
     }
@@ -116,7 +118,7 @@ static void write_measures(const html_table *self, const series *of)
     }
 }
 
-static void write_findings(FILE *file, const findings *found)
+static void write_pace(FILE *file, const findings *found)
 {
     /* At the end of a converged curve there is only rounding. */
     fputs("<td>", file);
@@ -124,6 +126,10 @@ static void write_findings(FILE *file, const findings *found)
         fprintf(file, "%.2f", fabs(found->slope) < 0.005 ? 0 : found->slope);
     fputs("</td>", file);
     write_cell(file, round(found->samples_to_target), NAN);
+}
+
+static void write_verdict(FILE *file, const findings *found)
+{
     bool trouble = found->verdict == DIVERGED || found->verdict == GROWING ||
                    found->standing == LOSES_TO_BASELINE;
     fprintf(file, "<td class=\"word%s\">%s</td>", trouble ? " trouble" : "",
@@ -162,16 +168,18 @@ static void write_row(const html_table *self, const series *of, bool best)
     for (size_t k = 0; k < self->axis_count; k++)
         if (self->keys >> k & 1) {
             const setting *value = series_swept(of, self->axes, k);
-            fputs("<td>", file);
+            fputs(value && strlen(value->text) > 24 ? "<td class=\"long\">" : "<td>", file);
             write_html(file, value ? value->text : "");
             fputs("</td>", file);
         }
     if (self->sizes_vary)
         fprintf(file, "<td>%zu × %" PRIu64 "</td>", of->plan.trials, of->plan.samples);
-    write_measures(self, of);
     findings found = findings_of(of);
     if (self->judged)
-        write_findings(file, &found);
+        write_verdict(file, &found);
+    write_measures(self, of);
+    if (self->judged)
+        write_pace(file, &found);
     fputs("</tr>\n", file);
     write_remarks(self, of, &found, best);
 }

@@ -13,7 +13,7 @@ static bool has_parts(const series *of)
 static void chart_part(chart *part, const task *of, metric which)
 {
     *part = (chart){.title = of->title,
-                    .x = {.label = "training samples", .log = true},
+                    .x = {.label = "training samples", .log = true, .counts = true},
                     .y = {.label = metric_labels[which], .log = true},
                     .narrow = true};
     for (size_t k = 0; k < of->leader_count && part->count < CHART_LINES; k++) {
@@ -66,7 +66,7 @@ static bool add_update_terms(album *into, const task *in, const series *of, char
     char label[LABEL_SIZE];
     series_label(of, in->results, label, sizeof label);
     *terms = (chart){.title = label,
-                     .x = {.label = "training samples", .log = true},
+                     .x = {.label = "training samples", .log = true, .counts = true},
                      .y = {.label = "sum over all weights", .log = true}};
     for (size_t k = 0; k < COUNT_OF(shown); k++) {
         unsigned colour = shade_of(rule_colour(of->rule), k, COUNT_OF(shown));

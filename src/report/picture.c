@@ -3,7 +3,7 @@
 
 #include "core/memory.h"
 #include "report/escape.h"
-#include <math.h>
+#include "report/scale.h"
 
 enum {
     BAR_ROOM = 108
@@ -45,9 +45,10 @@ static int write_notes(const picture *self, figure *onto)
     int block = figure_begin_block(onto);
     for (size_t k = 0; k < self->rows * self->columns; k++) {
         bool on_dark = position(self, self->cells[k]) > 0.55;
+        bool whole = self->notes[k] >= 10 && self->notes[k] < 1e6;
         if (isfinite(self->notes[k]))
-            fprintf(onto->data, "%zu %zu %.*g %d\n", k % self->columns, k / self->columns,
-                    self->log ? 2 : 15, self->notes[k], on_dark ? 0xFFFFFF : 0);
+            fprintf(onto->data, whole ? "%zu %zu %.0f %d\n" : "%zu %zu %.2g %d\n",
+                    k % self->columns, k / self->columns, self->notes[k], on_dark ? 0xFFFFFF : 0);
     }
     figure_end_block(onto);
     return block;
@@ -71,9 +72,7 @@ static void set_colours(const picture *self, FILE *out)
     fprintf(out, "set palette defined (%s)\nset cbrange [%.8g:%.8g]\n", palettes[self->palette],
             self->low, self->high);
     if (self->log)
-        fprintf(out,
-                "set logscale cb; set format cb '10^{%%T}'; set cbtics 1e%.0f; unset mcbtics\n",
-                ceil((log10(self->high) - log10(self->low)) / 7.5));
+        write_log_tics("cb", self->low, self->high, self->height, out);
     else
         fprintf(out, "set format cb '%%.2g'; set cbtics (%.8g, %.8g, %.8g)\n", self->low,
                 (self->low + self->high) / 2, self->high);
@@ -120,7 +119,7 @@ void picture_draw(const picture *self, figure *onto)
     figure_panel(onto, &(panel){.width = self->width,
                                 .height = self->height,
                                 .left = room_beside(self),
-                                .right = self->bar ? BAR_ROOM : 4,
+                                .right = self->bar ? BAR_ROOM : 16,
                                 .below = room_below(self),
                                 .title = self->title,
                                 .x_label = self->x.label,
@@ -128,7 +127,7 @@ void picture_draw(const picture *self, figure *onto)
     fprintf(out, "set xrange [-0.5:%zu-0.5]; set yrange [%zu-0.5:-0.5]\n", self->columns,
             self->rows);
     fputs("set object rectangle from graph 0,0 to graph 1,1 behind fs solid noborder "
-          "fc rgb '#c8c8c8'\n",
+          "fc rgb '#d0d0d0'\n",
           out);
     set_tics(onto, 'x', &self->x, self->columns, self->width);
     set_tics(onto, 'y', &self->y, self->rows, self->height);

@@ -54,19 +54,30 @@ static double round_step(double least)
     return least <= 5 * power ? 5 * power : 10 * power;
 }
 
+/* They are listed, since gnuplot can hang when it steps through a vast range itself. */
+void write_log_tics(const char *name, double low, double high, int length, FILE *out)
+{
+    double first = log10(low), last = log10(high);
+    int step = (int)ceil((last - first) * 35 / length);
+    int start = step * (int)ceil(first / step - 1e-9);
+    fprintf(out, "set logscale %s; set %stics (", name, name);
+    for (int power = start; power <= last + 1e-9; power += step)
+        fprintf(out, "%s'10^{%d}' 1e%d", power > start ? ", " : "", power, power);
+    fputs(")\n", out);
+    if (step == 1)
+        fprintf(out, "set for [e=%d:%d] for [m=2:9] %stics add ('' m*10.0**e 1)\n",
+                (int)floor(first), (int)floor(last), name);
+}
+
 void scale_write(const scale *self, char direction, int length, FILE *out)
 {
     fprintf(out, "set %crange [%.8g:%.8g]\n", direction, self->low, self->high);
-    if (!self->log) {
-        double apart = direction == 'x' ? 56 : 36;
-        fprintf(out, "set format %c '%%g'; set %ctics %g\n", direction, direction,
-                round_step((self->high - self->low) * apart / length));
+    if (self->log) {
+        write_log_tics(direction == 'x' ? "x" : "y", self->low, self->high, length, out);
         return;
     }
-    /* gnuplot cannot step by more decades than a double has digits. */
-    double step = fmin(ceil((log10(self->high) - log10(self->low)) * 36 / length), 15);
-    fprintf(out, "set logscale %c; set format %c '10^{%%T}'; set %ctics 1e%.0f\n", direction,
-            direction, direction, step);
-    if (step > 1)
-        fprintf(out, "unset m%ctics\n", direction);
+    double apart = direction == 'x' ? 56 : 36;
+    double step = round_step((self->high - self->low) * apart / length);
+    fprintf(out, "set format %c '%%g'; set %ctics %g\n", direction, direction,
+            self->counts ? ceil(step) : step);
 }

@@ -17,7 +17,8 @@ void extent_add(extent *span, double value);
 
 typedef struct {
     const char *label;
-    bool log; /* a wish: values that span less than a decade get a linear axis */
+    bool log;    /* a wish: values that span less than a decade get a linear axis */
+    bool counts; /* so tics stand on whole numbers */
     double low, high;
 } scale;
 
@@ -26,5 +27,8 @@ void scale_fit(scale *self, extent span, bool snug);
 
 /* Sets the range and the tics of axis 'x' or 'y', which is `length` pixels long. */
 void scale_write(const scale *self, char direction, int length, FILE *out);
+
+/* Makes the axis "x", "y" or "cb" logarithmic, with tics at powers of ten. */
+void write_log_tics(const char *name, double low, double high, int length, FILE *out);
 
 #endif

@@ -15,12 +15,6 @@ static bool suits_log(const side *along)
     return along->numeric && first > 0 && middle - first < (last - first) / 4;
 }
 
-static bool is_rate_of(const axis *key, const series *of)
-{
-    return strcmp(key->section, of->plugin->rule.name) == 0 &&
-           strcmp(key->key + strlen(key->section), ".rate") == 0;
-}
-
 /* A line if the key affects the rule, and a level if it does not. */
 static void add_rule(chart *onto, const task *in, const series *leader, const side *along,
                      metric which)
@@ -42,7 +36,7 @@ static void add_rule(chart *onto, const task *in, const series *leader, const si
     for (size_t k = 0; k < along->count; k++)
         if (cells[k])
             line->points[line->count++] = trace_final(cells[k], which, along->numbers[k]);
-    if (along->numeric && is_rate_of(along->key, leader) &&
+    if (along->numeric && strcmp(short_key(along->key, leader), "rate") == 0 &&
         leader->stable_rate <= 2 * along->numbers[along->count - 1] &&
         leader->stable_rate >= along->numbers[0] / 2)
         chart_add_guide(onto, true, leader->stable_rate, 0, "stable below %.3g",

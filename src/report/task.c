@@ -62,6 +62,8 @@ bool tasks_find(task tasks[TASK_KINDS], const experiment *results, hebb_error *e
 {
     tasks[0] = (task){.results = results, .values = "continuous", .title = "Continuous samples"};
     tasks[1] = (task){.results = results, .values = "binary", .title = "Binary samples"};
+    if (settings_source(results->settings) == &patterns_source)
+        tasks[1].title = "Associative memory";
     size_t rules;
     settings_rules(results->settings, &rules);
     for (task *next = tasks; next < tasks + TASK_KINDS; next++) {
@@ -81,9 +83,21 @@ void tasks_free(task tasks[TASK_KINDS])
         free(tasks[k].leaders);
 }
 
+const char *short_key(const axis *swept, const series *of)
+{
+    bool own = strcmp(swept->section, of->plugin->rule.name) == 0;
+    return own ? swept->key + strlen(swept->section) + 1 : swept->key;
+}
+
 void series_label(const series *of, const experiment *results, char *text, size_t size)
 {
-    char point[400];
-    series_point(of, results->settings, point, sizeof point);
-    snprintf(text, size, "%s%s%s", of->plugin->rule.name, *point ? ", " : "", point);
+    const char *name = of->plugin->rule.name;
+    size_t count, used = (size_t)snprintf(text, size, "%s", name);
+    const axis *axes = settings_axes(results->settings, &count);
+    for (size_t k = 0; k < count && used < size; k++) {
+        const setting *value = series_swept(of, axes, k);
+        if (value)
+            used += (size_t)snprintf(text + used, size - used, ", %s = %s", short_key(&axes[k], of),
+                                     value->text);
+    }
 }

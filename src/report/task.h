@@ -23,6 +23,9 @@ void tasks_free(task tasks[TASK_KINDS]);
 
 bool task_has(const task *self, const series *member);
 
+/* A key without its section, if that is the rule's own. */
+const char *short_key(const axis *swept, const series *of);
+
 /* The rule's name, and the swept values that affect the series. */
 void series_label(const series *of, const experiment *results, char *text, size_t size);
 
