@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "support/command.h"
 #include "support/generated.h"
+#include <lapacke.h>
 #include <string.h>
 
 #define ODD "grid.input=7x5 grid.output=3x6 "
@@ -43,26 +44,32 @@ static void check_range(hebb_range claimed, const double *values, size_t count)
         CHECK_NEAR((double)on / (double)count, claimed.occupancy, 0.005);
 }
 
+/* They are exact on the grid, and close bounds for [gaussian]. */
+static void check_eigenvalues(const source *from, double *moments)
+{
+    lapack_int n = (lapack_int)from->facts.inputs;
+    double *values = test_allocate(from->facts.inputs, sizeof *values);
+    REQUIRE(LAPACKE_dsyev(LAPACK_COL_MAJOR, 'N', 'L', n, moments, n, values) == 0);
+    double slack = from->type == &grid_source ? 1e-12 : 0.15;
+    CHECK_CLOSE(from->facts.least_eigenvalue, values[0], slack);
+    CHECK_CLOSE(from->facts.top_eigenvalue, values[n - 1], slack);
+    CHECK_BELOW(from->facts.least_eigenvalue, values[0] + 1e-12);
+    CHECK_BELOW(values[n - 1], from->facts.top_eigenvalue + 1e-12);
+}
+
 static void check_moments(const source *from, hebb_samples drawn)
 {
     size_t n = drawn.inputs, beyond = 0;
-    double *claimed = test_allocate(n * n, sizeof(double)), trace = 0, widest = 0;
+    double *claimed = test_allocate(n * n, sizeof(double)), trace = 0;
     double *measured = test_allocate(n * n, sizeof(double));
     hebb_matrix x = hebb_view(drawn.x, drawn.count, n, n);
     multiply(measured, n, 0, 1 / (double)drawn.count, hebb_transposed(x), x);
     REQUIRE(from->type->second_moments(from, claimed));
     CHECK_ALL_NEAR(measured, claimed, n * n, 0.04 * fmax(claimed[0], 0.5));
-    for (size_t j = 0; j < n; j++) {
-        double row = 0;
-        for (size_t k = 0; k < n; k++)
-            row += fabs(claimed[j * n + k]);
-        widest = fmax(widest, row);
+    for (size_t j = 0; j < n; j++)
         trace += from->facts.mean_square[j];
-    }
     CHECK_CLOSE(from->facts.mean_norm2, trace, 1e-12);
-    /* Inputs that are alike have the vector of ones for an eigenvector, and the rest tie. */
-    bool rivals = from->facts.input.binary && claimed[1] < 0;
-    CHECK_CLOSE(from->facts.top_eigenvalue, rivals ? claimed[0] - claimed[1] : widest, 1e-12);
+    check_eigenvalues(from, claimed);
     for (size_t s = 0; s < drawn.count; s++)
         beyond += dot(drawn.x + s * n, drawn.x + s * n, n) > from->facts.max_norm2;
     CHECK_BELOW(beyond, isinf(from->facts.input.most) ? 3 : 1);

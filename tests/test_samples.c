@@ -44,6 +44,15 @@ TEST(numbers_from_a_file_stay_as_they_are_and_no_stale_file_is_left)
     CHECK(!file_exists("out/targets.npy") && !file_exists("out/optimum.npy"));
 }
 
+TEST(a_memory_sees_each_pattern_once)
+{
+    REQUIRE_DONE(run_hebbsim("samples -o out --set patterns.random=3 --set patterns.shape=4x5"));
+    test_matrix x = read_npy("out/inputs.npy");
+    REQUIRE(x.rows == 3 && x.columns == 20);
+    CHECK_ALL_NEAR(read_npy("out/targets.npy").values, x.values, 60, 0);
+    CHECK_BELOW(dot(x.values, x.values, 60), 60);
+}
+
 TEST(nothing_is_overwritten_unasked)
 {
     write_text("inputs.npy", "mine");

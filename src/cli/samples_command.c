@@ -173,7 +173,9 @@ static bool export_samples(settings *all, const options *given, notes *warnings,
     const source_type *type = settings_source(all);
     settings_view view = {.all = all};
     exporting job = {.folder = given->output, .with_targets = has_targets(&view)};
-    hebb_traits traits = {.targets = job.with_targets ? HEBB_ANY : HEBB_NONE};
+    /* As for the source's default rules: a memory sees each pattern once. */
+    hebb_traits traits = {.targets = job.with_targets ? HEBB_ANY : HEBB_NONE,
+                          .one_pass = type == &patterns_source};
     _Alignas(64) char config[SOURCE_CONFIG_BYTES] = {0};
     source_context context = {.notes = warnings};
     source *from =

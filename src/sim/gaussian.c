@@ -124,9 +124,10 @@ static void describe_inputs(gaussian *self)
 {
     hebb_source *facts = &self->base.base.facts;
     size_t n = facts->inputs;
+    double strength = n > 1 ? fabs(self->config->correlation) : 0;
     double trace_of_square = (double)n, middle_row_sum = 1, covariance = 1;
     for (size_t apart = 1; apart < n && covariance > 1e-20; apart++) {
-        covariance *= fabs(self->config->correlation);
+        covariance *= strength;
         trace_of_square += 2 * (double)(n - apart) * covariance * covariance;
         middle_row_sum += covariance * ((2 * apart <= n) + (2 * apart < n));
     }
@@ -135,9 +136,10 @@ static void describe_inputs(gaussian *self)
     facts->input = unbounded(1);
     facts->mean_square = self->mean_square;
     facts->mean_norm2 = (double)n;
-    facts->top_eigenvalue = middle_row_sum; /* Gershgorin's bound */
+    facts->top_eigenvalue = middle_row_sum;                    /* Gershgorin's bound */
+    facts->least_eigenvalue = (1 - strength) / (1 + strength); /* the limit for many inputs */
     facts->max_norm2 = gaussian_max_norm2((double)n, trace_of_square, middle_row_sum);
-    facts->independent = self->config->correlation == 0 || n == 1;
+    facts->independent = strength == 0;
     facts->kurtosis = 3;
 }
 

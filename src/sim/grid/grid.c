@@ -43,7 +43,10 @@ static void complete_facts(grid *self)
         self->mean_square[j] = square;
     facts->mean_square = self->mean_square;
     facts->mean_norm2 = n * square;
-    facts->top_eigenvalue = square + fmax((n - 1) * self->mean_product, -self->mean_product);
+    double along_ones = square + (n - 1) * self->mean_product;
+    double across_ones = n > 1 ? square - self->mean_product : along_ones;
+    facts->top_eigenvalue = fmax(along_ones, across_ones);
+    facts->least_eigenvalue = fmax(fmin(along_ones, across_ones), 0);
 
     const overlaps *shared = &self->overlaps;
     self->optimum = (hebb_sparse){shared->starts, shared->columns, shared->areas};
