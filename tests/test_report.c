@@ -41,8 +41,9 @@ TEST(the_page_holds_every_figure_and_needs_no_other_file)
     command_result run =
         REQUIRE_DONE(run_hebbsim("-o out --plugin=hebb,delta --set grid.noise=0.1 " TINY));
     CHECK_LACKS(run.err, "gnuplot");
-    CHECK_TEXT(scripts(), "bias_variance_continuous grids test_error_continuous "
-                          "weight_error_continuous weights_delta weights_hebb\n");
+    CHECK_TEXT(
+        scripts(),
+        "bias_variance_continuous grids test_error weight_error weights_delta weights_hebb\n");
     const char *page = read_text("out/report.html");
     CHECK_EQUAL(occurrences(page, "src=\"data:image/"), 6);
     CHECK_EQUAL(occurrences(page, "src="), 6);
@@ -115,7 +116,7 @@ TEST(tasks_stay_apart_and_a_rule_keeps_its_colour)
 
 TEST(a_curve_that_falls_to_rounding_is_shown_cropped_and_whole)
 {
-    run_undrawn("--plugin=hebb,pseudoinverse " TINY);
+    run_undrawn("--plugin=hebb,pseudoinverse " TINY "--set grid.input=4x4");
     CHECK_LACKS(script("weight_error"), "'10^{-20}'");
     CHECK_CONTAINS(script("weight_error_whole"), "'10^{-20}'");
 }
@@ -207,6 +208,7 @@ TEST(a_table_gets_predicted_against_actual_values)
     write_text("rows.csv", "x,double\n1,2\n2,4\n3,6\n");
     run_undrawn("--plugin=pseudoinverse --set data.inputs=rows.csv "
                 "--set data.target_columns=double");
+    CHECK_CONTAINS(script("weights_pseudoinverse"), "('double' 0)");
     CHECK_CONTAINS(script("predictions_pseudoinverse"), "\n2 2\n4 4\n6 6\n");
     check_drawable("*");
 }

@@ -211,6 +211,14 @@ static void set_guide(const chart_guide *guide, FILE *out)
     fprintf(out, " nohead lw 1.5 dt (2,5) lc rgb '#%06x'\n", guide->colour);
 }
 
+/* In a sweep the theory may hold at a lone point, which a line would not show. */
+static const char *theory_style(const chart *self)
+{
+    if (self->words || has_one_x(self))
+        return "points pt 1";
+    return self->bars ? "linespoints pt 1 lw 1 dt (10,8)" : "lines lw 1 dt (10,8)";
+}
+
 void chart_draw(const chart *self, figure *onto)
 {
     FILE *out = onto->commands;
@@ -226,9 +234,7 @@ void chart_draw(const chart *self, figure *onto)
         plot_interval(self, &self->lines[k], &blocks[k], out);
     for (size_t k = 0; k < self->count; k++)
         plot_line(self, &self->lines[k], &blocks[k], out);
-    bool unjoined = self->words || has_one_x(self);
-    plot_column(self, blocks, THEORY, unjoined ? "points pt 1" : "lines lw 1 dt (10,8)", "theory",
-                out);
+    plot_column(self, blocks, THEORY, theory_style(self), "theory", out);
     plot_column(self, blocks, AT_MOST, "points pt 10 ps 0.8", "at most", out);
     plot_column(self, blocks, DIVERGED_AT, "points pt 2 ps 1.1 lw 2", "diverged", out);
     for (size_t k = 0; k < self->guide_count; k++) {

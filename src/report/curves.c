@@ -1,12 +1,11 @@
 /* Learning curves: a metric against the samples seen. For a memory they are capacity curves. */
 #include "core/memory.h"
-#include "report/colour.h"
 #include "report/families.h"
+#include "report/lineup.h"
 #include "report/trace.h"
 #include <stdlib.h>
 
 enum {
-    FEW_SERIES = 8,     /* up to this many, all the series of a sweep share one chart */
     ROOM_FOR_KEYS = 360 /* of two charts side by side, in pixels */
 };
 
@@ -14,7 +13,7 @@ static const char *const meanings[METRIC_COUNT] = {
     [WEIGHT_ERROR] = "The squared distance between the weights and the optimum, Σ (w − w*)²",
     [TEST_ERROR] = "The squared error, summed over the outputs and the test samples",
     [TRAIN_ERROR] = "The squared error, summed over the outputs and the training rows",
-    [ACCURACY] = "The share of right labels, on the test rows if there are any",
+    [ACCURACY] = "The share of right answers, on test samples if there are any",
     [UPDATE_VARIANCE] = "The variance of the δ-rule's update, summed over all weights",
     [RECALL_RATE] = "The share of damaged patterns that are recalled exactly",
     [BIT_ERROR] = "The share of pixels that are wrong after recall",
@@ -23,70 +22,6 @@ static const char *const meanings[METRIC_COUNT] = {
     [ALIGNMENT] = "The mean |cosine| between each unit's weights and its principal component",
     [QUANTIZATION_ERROR] = "The mean squared distance from an input to the nearest unit",
 };
-
-typedef struct {
-    const task *in;
-    metric which;
-    const series *only; /* if not NULL, the other rules are left out */
-    const series *shown[CHART_LINES];
-    size_t count, total;
-    bool leaders; /* stand for all the series */
-} lineup;
-
-static bool belongs(const lineup *self, const series *member)
-{
-    return (!self->only || member->rule == self->only->rule) &&
-           has_metric(member->metrics, self->which) && task_has(self->in, member);
-}
-
-/* Picks evenly, except that a best series takes the place of the pick before it. */
-static void pick_evenly(lineup *self)
-{
-    const experiment *results = self->in->results;
-    size_t wanted = smaller(self->total, CHART_LINES), rank = 0;
-    for (size_t k = 0; k < results->series_count; k++) {
-        const series *member = &results->series[k];
-        if (!belongs(self, member))
-            continue;
-        if (self->count < wanted && rank == spread(self->count, wanted, self->total))
-            self->shown[self->count++] = member;
-        else if (member->best && self->count > 0)
-            self->shown[self->count - 1] = member;
-        rank++;
-    }
-}
-
-static lineup lineup_of(const task *in, metric which, const series *only)
-{
-    lineup self = {.in = in, .which = which, .only = only};
-    for (size_t k = 0; k < in->results->series_count; k++)
-        self.total += belongs(&self, &in->results->series[k]);
-    for (size_t k = 0; k < in->leader_count && self.count < CHART_LINES; k++)
-        if (belongs(&self, in->leaders[k]))
-            self.shown[self.count++] = in->leaders[k];
-    self.leaders = self.count > 1 && self.total > larger(FEW_SERIES, self.count);
-    if (!self.leaders) {
-        self.count = 0;
-        pick_evenly(&self);
-    }
-    return self;
-}
-
-static void add_lines(chart *onto, const lineup *lines)
-{
-    for (size_t first = 0, end = 0; first < lines->count; first = end) {
-        size_t rule = lines->shown[first]->rule;
-        while (end < lines->count && lines->shown[end]->rule == rule)
-            end++;
-        for (size_t k = first; k < end; k++) {
-            char label[LABEL_SIZE];
-            series_label(lines->shown[k], lines->in->results, label, sizeof label);
-            unsigned colour = shade_of(rule_colour(rule), k - first, end - first);
-            trace_curve(chart_add_line(onto, colour, rule + k - first, "%s", label),
-                        lines->shown[k], lines->which);
-        }
-    }
-}
 
 /* Marks what holds for every line: the baseline on files, and the capacity of a memory. */
 static void add_guides(chart *onto, const lineup *lines, FILE *caption)
@@ -125,13 +60,8 @@ static void chart_lineup(chart *curves, const lineup *lines, FILE *caption)
     *curves = (chart){.title = lines->in->title,
                       .x = samples_axis(lines),
                       .y = {.label = metric_labels[which], .log = !metric_is_share(which)}};
-    if (lines->leaders)
-        fprintf(caption, " Of %zu series on %s samples, each rule's best is shown.", lines->total,
-                lines->in->values);
-    else if (lines->count < lines->total)
-        fprintf(caption, " Of %zu series on %s samples, %zu are shown, picked evenly.",
-                lines->total, lines->in->values, lines->count);
-    add_lines(curves, lines);
+    lineup_explain(lines, caption);
+    lineup_trace(lines, which, curves);
     add_guides(curves, lines, caption);
     chart_fit(curves);
     if (which == RECALL_RATE || which == SPURIOUS_RATE)

@@ -44,6 +44,7 @@ static html_table plan_table(FILE *file, const task *of)
         if (!task_has(of, member))
             continue;
         self.keys |= member->axes;
+        self.judged |= member->outcome.diverged_at > 0;
         self.metrics |= member->metrics;
         self.theory = self.theory || isfinite(final_theory(member));
         self.intervals |= member->plan.trials > 1;
@@ -128,12 +129,13 @@ static void write_pace(FILE *file, const findings *found)
     write_cell(file, round(found->samples_to_target), NAN);
 }
 
-static void write_verdict(FILE *file, const findings *found)
+static void write_verdict(FILE *file, const series *of, const findings *found)
 {
+    bool shown = found->verdict != UNDETERMINED || curve_matters(of);
     bool trouble = found->verdict == DIVERGED || found->verdict == GROWING ||
                    found->standing == LOSES_TO_BASELINE;
     fprintf(file, "<td class=\"word%s\">%s</td>", trouble ? " trouble" : "",
-            verdict_names[found->verdict]);
+            shown ? verdict_names[found->verdict] : "");
 }
 
 static void write_remarks(const html_table *self, const series *of, const findings *found,
@@ -176,7 +178,7 @@ static void write_row(const html_table *self, const series *of, bool best)
         fprintf(file, "<td>%zu × %" PRIu64 "</td>", of->plan.trials, of->plan.samples);
     findings found = findings_of(of);
     if (self->judged)
-        write_verdict(file, &found);
+        write_verdict(file, of, &found);
     write_measures(self, of);
     if (self->judged)
         write_pace(file, &found);

@@ -2,39 +2,36 @@
 #include "core/memory.h"
 #include "report/colour.h"
 #include "report/families.h"
+#include "report/lineup.h"
 #include "report/trace.h"
 #include <stdlib.h>
 
-static bool has_parts(const series *of)
+static bool has_pairs(const lineup *lines)
 {
-    return has_metric(of->metrics, VARIANCE) && of->plan.trials > 1;
+    for (size_t k = 0; k < lines->count; k++)
+        if (lines->shown[k]->plan.trials > 1)
+            return true;
+    return false;
 }
 
-static void chart_part(chart *part, const task *of, metric which)
+static void chart_part(chart *part, const lineup *lines, metric which)
 {
-    *part = (chart){.title = of->title,
+    *part = (chart){.title = lines->in->title,
                     .x = {.label = "training samples", .log = true, .counts = true},
                     .y = {.label = metric_labels[which], .log = true},
                     .narrow = true};
-    for (size_t k = 0; k < of->leader_count && part->count < CHART_LINES; k++) {
-        const series *leader = of->leaders[k];
-        if (!has_parts(leader))
-            continue;
-        char label[LABEL_SIZE];
-        series_label(leader, of->results, label, sizeof label);
-        trace_curve(chart_add_line(part, rule_colour(leader->rule), leader->rule, "%s", label),
-                    leader, which);
-    }
+    lineup_trace(lines, which, part);
     chart_fit(part);
 }
 
 static bool add_bias_and_variance(album *into, const task *of, chart charts[2])
 {
-    chart *variance = &charts[0], *bias = &charts[1];
-    chart_part(variance, of, VARIANCE);
-    chart_part(bias, of, BIAS2);
-    if (variance->count == 0)
+    lineup lines = short_lineup_of(of, VARIANCE);
+    if (!has_pairs(&lines))
         return true;
+    chart *variance = &charts[0], *bias = &charts[1];
+    chart_part(variance, &lines, VARIANCE);
+    chart_part(bias, &lines, BIAS2);
     if (variance->y.log && bias->y.log) {
         variance->y.low = bias->y.low = fmin(variance->y.low, bias->y.low);
         variance->y.high = bias->y.high = fmax(variance->y.high, bias->y.high);
@@ -51,8 +48,7 @@ static bool add_bias_and_variance(album *into, const task *of, chart charts[2])
     fputs("The two parts of the weight error: the variance between trials, and the squared bias "
           "that they share.",
           made.caption);
-    if (of->series_count > of->leader_count)
-        fputs(" Each rule's best series is shown.", made.caption);
+    lineup_explain(&lines, made.caption);
     trace_explain(charts, 2, made.caption);
     if (cropped)
         fputs(" The lower decades are left out.", made.caption);

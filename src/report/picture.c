@@ -44,8 +44,9 @@ static int write_notes(const picture *self, figure *onto)
 {
     int block = figure_begin_block(onto);
     for (size_t k = 0; k < self->rows * self->columns; k++) {
-        bool on_dark = position(self, self->cells[k]) > 0.55;
-        bool whole = self->notes[k] >= 10 && self->notes[k] < 1e6;
+        double along = position(self, self->cells[k]);
+        bool on_dark = self->palette == PALETTE_SIGNED ? fabs(along - 0.5) > 0.37 : along > 0.55;
+        bool whole = fabs(self->notes[k]) >= 10 && fabs(self->notes[k]) < 1e6;
         if (isfinite(self->notes[k]))
             fprintf(onto->data, whole ? "%zu %zu %.0f %d\n" : "%zu %zu %.2g %d\n",
                     k % self->columns, k / self->columns, self->notes[k], on_dark ? 0xFFFFFF : 0);

@@ -36,10 +36,10 @@ static void draw_scatter(const subject *best, const predictions *found, size_t f
     scale_fit(&both, span, false);
     scale_write(&both, 'x', side, onto->commands);
     scale_write(&both, 'y', side, onto->commands);
-    bool crowded = found->point_count > 200;
+    bool crowded = found->point_count > 40;
     fprintf(onto->commands,
             "plot $data%d with points pt 7 ps %g lc rgb '#%s%06x', x dt (2,4) lc rgb 'black'\n",
-            block, crowded ? 0.35 : 0.8, crowded ? "70" : "", rule_colour(best->of->rule));
+            block, crowded ? 0.4 : 0.8, crowded ? "70" : "", rule_colour(best->of->rule));
 }
 
 static void draw_scatters(const subject *best, const predictions *found, figure *onto)

@@ -108,5 +108,5 @@ void trace_explain(const chart *charts, size_t count, FILE *caption)
     if (has.diverged)
         fputs(" A cross on the upper edge marks where a series diverged.", caption);
     if (has.runaway)
-        fputs(" Growing errors leave the panel at the top.", caption);
+        fputs(" Growing curves leave the panel at the top.", caption);
 }

@@ -1,5 +1,6 @@
 /* A rule's learned weights, beside the optimum and their difference if the source knows one. */
 #include "core/memory.h"
+#include "io/model.h"
 #include "report/families.h"
 #include "report/mosaic.h"
 #include "sim/grid/geometry.h"
@@ -9,6 +10,7 @@
 enum {
     MATRIX_SIDE = 48, /* a larger matrix is shown in part */
     MATRIX_CELLS = MATRIX_SIDE * MATRIX_SIDE,
+    NOTED_SIDE = 8, /* up to this size, a lone matrix has room for its numbers */
     MOST_TILES = 36,
     LEAST_SQUARE = 7, /* the side from which a square number of columns is taken for a picture */
     ALONE = 420,      /* the side of a panel, in pixels */
@@ -29,6 +31,8 @@ typedef struct {
     mosaic tiles[VIEWS];
     double corners[VIEWS][MATRIX_CELLS];
     size_t shown; /* rows of the matrix */
+    model about;  /* for the names of inputs and outputs */
+    const char *input_names[MATRIX_SIDE];
 } layout;
 
 static void choose_tiles(layout *self, const subject *best)
@@ -40,7 +44,7 @@ static void choose_tiles(layout *self, const subject *best)
         self->columns = grids->input.columns;
         self->rows = grids->input.rows;
         self->from_bottom = true;
-    } else if (best->of->traits.targets != HEBB_NONE) {
+    } else if (best->of->traits.targets != HEBB_NONE || self->about.memory.scan_columns) {
         return;
     } else if (best->from->columns * best->from->rows == facts->inputs) {
         self->columns = best->from->columns;
@@ -77,6 +81,24 @@ static picture as_tiles(layout *self, const subject *best, view which, double *r
     return mosaic_picture(tiles, side);
 }
 
+/* NULL unless a file names its columns, and they are few. */
+static const char *const *name_inputs(layout *self)
+{
+    const column_list *columns = &self->about.columns;
+    if (!columns->names || self->about.inputs > MATRIX_SIDE / 2)
+        return NULL;
+    for (size_t k = 0; k < self->about.inputs; k++)
+        self->input_names[k] = k < columns->count ? columns->names[k] : "bias";
+    return self->input_names;
+}
+
+static const char *const *name_outputs(const layout *self, const subject *best)
+{
+    if (best->of->traits.targets == HEBB_NONE || self->about.outputs > MATRIX_SIDE / 2)
+        return NULL;
+    return self->about.labels ? self->about.labels : self->about.target_names;
+}
+
 static picture as_matrix(layout *self, const subject *best, view which, double *row, int side)
 {
     size_t columns = smaller(best->of->facts.inputs,
@@ -87,14 +109,16 @@ static picture as_matrix(layout *self, const subject *best, view which, double *
         fill_row(best, which, k, row);
         memcpy(&self->corners[which][k * columns], row, columns * sizeof *row);
     }
+    bool noted = side == ALONE && larger(rows, columns) <= NOTED_SIDE;
     double shape = fmax(0.4, fmin((double)rows / (double)columns, 1));
     return (picture){.cells = self->corners[which],
                      .rows = rows,
                      .columns = columns,
                      .width = side,
                      .height = (int)(shape * side),
-                     .x.label = "input",
-                     .y.label = "output"};
+                     .x = {"input", name_inputs(self)},
+                     .y = {"output", name_outputs(self, best)},
+                     .notes = noted ? self->corners[which] : NULL};
 }
 
 /* The size of the largest cell, rounded up to two digits; 0 if it is too small to show. */
@@ -127,6 +151,8 @@ static void write_caption(const layout *self, const subject *best, const picture
     const hebb_source *facts = &best->of->facts;
     fprintf(caption, "The weights learned in the first trial by %s%s.", best->label,
             compared ? ", beside the optimum. Their difference has a colour scale of its own" : "");
+    if (self->about.prepare.scale != SCALE_NONE)
+        fputs(" They apply to the scaled inputs.", caption);
     if (!self->columns) {
         if (learned->rows < facts->outputs || learned->columns < facts->inputs)
             fprintf(caption, " Only the first %zu of %zu outputs and %zu of %zu inputs are shown.",
@@ -183,6 +209,9 @@ bool add_weights(album *into, const subject *best)
     layout *self = allocate(1, sizeof *self, into->error);
     if (!self)
         return false;
+    self->about = (model){.inputs = best->of->facts.inputs, .outputs = best->of->facts.outputs};
+    if (best->from->type->describe)
+        best->from->type->describe(best->from, &self->about);
     choose_tiles(self, best);
     double *row = reserve(best->of->facts.inputs, sizeof *row, into->error);
     bool done = row && add_figure(into, best, self, row);
