@@ -203,6 +203,13 @@ TEST(losing_to_zero_weights_is_a_warning_with_a_cause)
     CHECK_LACKS(run.err, "delta:");
 }
 
+TEST(weights_without_a_scale_are_not_judged)
+{
+    command_result run = REQUIRE_DONE(run_hebbsim("--plugin=perceptron -o out " SMALL));
+    CHECK_CONTAINS(run.out, "judge it by accuracy");
+    CHECK(json_is_null(json_object_get(summary_of("out", "perceptron"), "beats_baseline")));
+}
+
 TEST(continuous_and_binary_tasks_get_a_table_each)
 {
     const char *text =

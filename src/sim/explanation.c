@@ -132,6 +132,8 @@ static void explain_noise_floor(const speech *to)
 static void explain_doubt(const speech *to)
 {
     const series *of = to->of;
+    if (has_no_scale(of))
+        say(to, "Its outputs are thresholded and its weights have no scale: judge it by accuracy.");
     if (!curve_matters(of))
         return;
     if (of->plan.trials == 1)

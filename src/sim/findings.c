@@ -149,12 +149,18 @@ static standing standing_of(const series *of)
     return series_final(of, of->lead) < of->baseline ? BEATS_BASELINE : LOSES_TO_BASELINE;
 }
 
+bool has_no_scale(const series *of)
+{
+    hebb_activation output = of->traits.activation;
+    return of->lead == WEIGHT_ERROR && (output == HEBB_STEP || output == HEBB_SIGN);
+}
+
 findings findings_of(const series *of)
 {
     bool diverged = of->outcome.diverged_at != 0;
     findings found = {diverged ? DIVERGED : UNDETERMINED, NO_BASELINE, NAN, NAN};
     /* A memory's curve shows its capacity: each sample adds to the task. */
-    if (of->facts.patterns || !has_metric(of->metrics, of->lead))
+    if (of->facts.patterns || has_no_scale(of) || !has_metric(of->metrics, of->lead))
         return found;
     found.standing = standing_of(of);
     found.samples_to_target = samples_to_target(of);
@@ -167,5 +173,5 @@ findings findings_of(const series *of)
 
 bool curve_matters(const series *of)
 {
-    return !of->facts.patterns && !(of->facts.rows > 0 && of->traits.one_pass);
+    return !of->facts.patterns && !has_no_scale(of) && !(of->facts.rows > 0 && of->traits.one_pass);
 }

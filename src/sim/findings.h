@@ -31,6 +31,9 @@ typedef struct {
 
 findings findings_of(const series *of);
 
+/* Behind a threshold any multiple of the weights does as well, so their error says nothing. */
+bool has_no_scale(const series *of);
+
 /* False where a series is run for its result alone, so that `undetermined` is no shortcoming. */
 bool curve_matters(const series *of);
 
