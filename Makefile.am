@@ -50,6 +50,7 @@ hebbsim_SOURCES = src/cli/main.c
 
 if HAVE_MPI
 bin_PROGRAMS += hebbsim-mpi
+AM_CPPFLAGS += -DHAVE_MPI
 hebbsim_mpi_SOURCES = $(mpi_sources)
 hebbsim_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 hebbsim_mpi_LDADD = $(LDADD) $(MPI_LIBS)
@@ -65,7 +66,7 @@ plugins/%.so: src/plugins/%.c $(rule_headers) include/hebbsim/rule.h
 # Whatever has a folder built into it is made again when the folder changes.
 $(libcore_la_OBJECTS) src/cli/compile.$(OBJEXT) $(run_tests_OBJECTS) hebbsim.pc: folders.stamp
 folders.stamp: FORCE
-	@echo $(folders) | cmp -s - $@ || echo $(folders) >$@
+	@echo $(AM_CPPFLAGS) | cmp -s - $@ || echo $(AM_CPPFLAGS) >$@
 
 pkgconfig_DATA = hebbsim.pc
 hebbsim.pc: hebbsim.pc.in
