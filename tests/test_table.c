@@ -79,8 +79,8 @@ TEST(every_dialect_gives_the_same_numbers)
         "a,b\nm,s\n1.5,2\n-3,0.25\n5,6\n",
         "left,\na,b\n1.5,2\n-3,0.25\n5,6\n",
         ",a,b\n0,1.5,2\n1,-3,0.25\n2,5,6\n",
-        "day,a,b,note\n5 Jan 2024,1.5,2,\"x,\n\"\"y\"\"\"\n6 Jan "
-        "2024,-3,0.25,caf\xe9\n7.1.24,5,6,a;b\n",
+        "day,a,b\n5 Jan 2024,1.5,2\n6 Jan 2024,-3,0.25\n7.1.24,5,6\n",
+        "a,b,note\n1.5,2,\"x,\n\"\"y\"\"\"\n-3,0.25,caf\xe9\n5,6,a;b\n",
     };
     for (size_t k = 0; k < COUNT_OF(files); k++) {
         check_clean(files[k], NULL);

@@ -11,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #define USAGE "hebbsim apply MODEL_DIR INPUTS [-o FILE]"
 
@@ -43,13 +42,6 @@ static bool ends_in(const char *path, const char *ending)
 {
     const char *dot = path ? strrchr(path, '.') : NULL;
     return dot && strcasecmp(dot, ending) == 0;
-}
-
-static bool would_replace(const char *output, const char *input)
-{
-    struct stat a, b;
-    return output && stat(output, &a) == 0 && stat(input, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 static bool write_predictions(const request *asked, const prediction_file *predictions,
@@ -109,7 +101,8 @@ static bool apply_to_table(const request *asked, const model *saved, const doubl
 
 static bool apply(const request *asked, const char *weights_path, hebb_error *error)
 {
-    if (would_replace(asked->output, asked->inputs) || would_replace(asked->output, weights_path))
+    if (asked->output &&
+        (is_same_file(asked->output, asked->inputs) || is_same_file(asked->output, weights_path)))
         return REFUSE(error,
                       "-o %s: that would overwrite the inputs or the model; name another file",
                       asked->output);

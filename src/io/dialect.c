@@ -110,25 +110,24 @@ typedef struct {
 
 /* Files with semicolons mostly have decimal commas, and all others decimal points. A point between
  * semicolons is in doubt only if its column also has whole numbers, as in 950 and 1.200. */
-static void weigh_row(evidence *found, const cells *row, size_t line)
+static void weigh_number(evidence *found, cell number, size_t line, size_t column)
 {
     char usual = found->from->separator == ';' ? ',' : '.';
-    for (size_t c = 0; c < smaller(row->count, found->from->width) && !found->certain; c++) {
-        if (!found->used[c] || cell_guess(row->of[c]) != CELL_NUMBER)
-            continue;
-        const char *mark = strpbrk(row->of[c].text, ".,");
-        if (mark && (!may_be_thousands(row->of[c].text) || (*mark == '.' && usual == '.')))
-            found->certain = *mark;
-        found->seen[c] |= !mark ? SEEN_WHOLE : *mark != usual ? SEEN_DOUBTFUL : 0;
-        if (mark && !found->likely)
-            found->likely = *mark;
-        if (mark && *mark != usual && !found->line)
-            found->text = excerpt_of(row->of[c].text, row->of[c].length);
-        if (!found->line && found->seen[c] & SEEN_DOUBTFUL &&
-            (usual == '.' || found->seen[c] & SEEN_WHOLE)) {
-            found->line = line;
-            found->column = c;
-        }
+    const char *mark = strpbrk(number.text, ".,");
+    unsigned char *seen = &found->seen[column];
+    if (!mark) {
+        *seen |= SEEN_WHOLE;
+    } else if (!may_be_thousands(number.text) || (*mark == '.' && usual == '.')) {
+        found->certain = *mark;
+    } else {
+        found->likely = *mark;
+        *seen |= *mark == usual ? 0 : SEEN_DOUBTFUL;
+        if (!found->line)
+            found->text = excerpt_of(number.text, number.length);
+    }
+    if (!found->line && *seen & SEEN_DOUBTFUL && (usual == '.' || *seen & SEEN_WHOLE)) {
+        found->line = line;
+        found->column = column;
     }
 }
 
@@ -155,7 +154,9 @@ bool dialect_mark(const table *from, const record *records, size_t count, const 
         if (from->separator == ',' && holds(&records[r], '.') && !holds(&records[r], '"'))
             found.certain = '.';
         cells_split(&row, &records[r], from->separator);
-        weigh_row(&found, &row, records[r].line);
+        for (size_t c = 0; c < smaller(row.count, from->width) && !found.certain; c++)
+            if (used[c] && cell_guess(row.of[c]) == CELL_NUMBER)
+                weigh_number(&found, row.of[c], records[r].line, c);
     }
     cells_free(&row);
     free(found.seen);

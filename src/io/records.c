@@ -60,7 +60,7 @@ static bool check_start(record_reader *self, hebb_error *error)
 static bool refill(record_reader *self, size_t capacity, hebb_error *error)
 {
     bool first = !self->buffer;
-    if (capacity > self->capacity) {
+    if (first || capacity > self->capacity) {
         char *wider = realloc(self->buffer, capacity + 1);
         if (!wider)
             return FAIL(error, "%s: out of memory", self->path);

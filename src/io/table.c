@@ -82,3 +82,10 @@ place_text row_place(const table_rows *self, size_t row)
         snprintf(place.text, sizeof place.text, ": row %zu", row + 1);
     return place;
 }
+
+bool is_same_file(const char *one, const char *other)
+{
+    struct stat a, b;
+    return strcmp(one, other) == 0 || (stat(one, &a) == 0 && stat(other, &b) == 0 &&
+                                       a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+}

@@ -80,6 +80,9 @@ place_text column_place(const table *self, size_t column);
 /* What follows the path in a message: ":12" for a line of text, or ": row 12". */
 place_text row_place(const table_rows *self, size_t row);
 
+/* Whether two paths lead to one file. */
+bool is_same_file(const char *one, const char *other);
+
 /* The two formats, for table.c. */
 bool npy_open(table *self, hebb_error *error);
 bool npy_read(const table *self, const table_request *request, table_rows *into, hebb_error *error);

@@ -295,7 +295,7 @@ static bool find_layout(layout *self, header_choice header, hebb_error *error)
     find_numeric(self, self->sample.count / 2, into->numeric);
     if (header != HEADER_ABSENT)
         find_header(self, into->numeric);
-    if (self->first == self->sample.count && !self->any_numbers)
+    if (self->first == self->sample.count && !self->any_numbers && self->header == SIZE_MAX)
         self->first = 0;
     if (self->header == SIZE_MAX && self->first < self->sample.count &&
         (header == HEADER_AUTO ? first_row_is_header(self) : header == HEADER_PRESENT))
@@ -338,6 +338,9 @@ bool text_find_header(table *self, const char *const *names, size_t count, hebb_
             c = (c + 1) % self->width;
         found = tries < self->width;
     }
+    if (found)
+        notes_add(self->notes, "%s:%zu: took this line as the header, since it holds the names",
+                  self->path, self->text.records[self->first_record].line);
     self->first_record += found;
     self->names_in_comment &= !found;
     bool done = row.failed ? FAIL(error, "%s: out of memory", self->path)

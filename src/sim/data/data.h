@@ -20,6 +20,7 @@ typedef struct {
     const paired_rows *of;
     uint32_t *rows;
     size_t count;
+    double target_squares; /* their sum, which is the error of zero weights */
 } row_set;
 
 enum {

@@ -4,7 +4,6 @@
 #include "sim/data/dataset.h"
 #include "sim/source.h"
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     INPUTS,
@@ -147,7 +146,7 @@ bool dataset_read(dataset *self, paired_rows *into, notes *said, hebb_error *err
     const char *inputs = is_main ? files->inputs : files->test_inputs;
     const char *targets = is_main ? files->targets : files->test_targets;
     bool apart =
-        targets && strcmp(inputs, targets) != 0 && (is_main || self->main.t.values.columns > 0);
+        targets && !is_same_file(inputs, targets) && (is_main || self->main.t.values.columns > 0);
     table x, t = {.file = -1};
     bool done = table_open(&x, inputs, files->header, said, error) &&
                 (!apart || table_open(&t, targets, files->header, said, error)) &&

@@ -27,7 +27,7 @@ static bool suits_moments(const data_samples *from, size_t set)
 static bool moments_pay(const data_samples *from, const run_plan *plan, const hebb_traits *traits)
 {
     double n = (double)from->base.facts.inputs, m = (double)from->base.facts.outputs;
-    double takes = (double)plan->trials * (double)(plan->checkpoints + 1);
+    double takes = (double)plan->trials * (double)plan->checkpoints;
     double pass = n * m + 4 * (n + m), saved = -n * n * (2 * n + 15 * m);
     for (size_t set = 0; set < ROW_SETS; set++) {
         double rows = (double)from->sets[set].count;
@@ -100,12 +100,26 @@ static void *open_moments(const source *base, hebb_error *error)
     return NULL;
 }
 
+static bool all_zero(const double *values, size_t count)
+{
+    size_t k = 0;
+    while (k < count && values[k] == 0)
+        k++;
+    return k == count;
+}
+
 static bool take_set(const measuring *with, const observation *of, size_t set, double *values)
 {
     const data_samples *from = (const data_samples *)with->from;
     const prepared_moments *ready = with->fixed;
     size_t n = from->base.facts.inputs, m = from->base.facts.outputs;
     double *error = &values[error_metrics[set]];
+    bool accuracy = gives_accuracy(from, set) && has_metric(of->wanted, ACCURACY);
+    bool silent = of->traits->activation == HEBB_LINEAR || of->traits->activation == HEBB_NOISY_OR;
+    if (!accuracy && silent && all_zero(of->weights, m * n)) {
+        *error = from->sets[set].target_squares;
+        return true;
+    }
     if (ready && ready->of[set].gram) {
         if (!moments_error(&ready->of[set], ready->reference, hebb_view(of->weights, m, n, n),
                            error))
@@ -117,7 +131,7 @@ static bool take_set(const measuring *with, const observation *of, size_t set, d
     if (!score_rows(from, &from->sets[set], of->traits->activation, of->weights, NULL, &total))
         return false;
     *error = total.squares;
-    if (gives_accuracy(from, set))
+    if (accuracy)
         values[ACCURACY] = (double)total.correct / (double)from->sets[set].count;
     return true;
 }

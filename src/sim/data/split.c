@@ -22,7 +22,7 @@ static bool keep_usable(const data_samples *self, const paired_rows *from, row_s
                         notes *said, hebb_error *error)
 {
     size_t rows = from->x.values.rows, dropped = 0, filled = 0, first_dropped = 0;
-    *into = (row_set){from, reserve(rows, sizeof(uint32_t), error), 0};
+    *into = (row_set){from, .rows = reserve(rows, sizeof(uint32_t), error)};
     if (!into->rows)
         return false;
     for (size_t r = 0; r < rows; r++) {
@@ -62,7 +62,7 @@ static bool hold_out(const data_config *config, row_set *train, row_set *test, h
         return REFUSE(error, "data.holdout: %g of %zu row%s leaves none for %s", config->holdout,
                       rows, rows == 1 ? "" : "s",
                       held ? "training; lower it" : "testing; raise it");
-    *test = (row_set){train->of, reserve(held, sizeof(uint32_t), error), 0};
+    *test = (row_set){train->of, .rows = reserve(held, sizeof(uint32_t), error)};
     if (!test->rows)
         return false;
     train->count = 0;
