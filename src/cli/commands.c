@@ -29,7 +29,7 @@ int print_error(const hebb_error *error)
 void print_notes(const notes *list)
 {
     for (size_t i = 0; i < list->count; i++)
-        fprintf(stderr, "hebbsim: %s\n", list->lines[i]);
+        fprintf(stderr, "warning: %s\n", list->lines[i]);
 }
 
 static void prepare_process(void)
@@ -50,6 +50,8 @@ static int choose_command(int argc, char **argv, const cluster *ranks)
         return run_command(argc, argv, ranks);
     if (ranks && !ranks->leads)
         return 0;
+    if (strcmp(argv[1], "help") == 0)
+        return run_command(1, argv, ranks);
     suggestion best = {.typed = argv[1]};
     for (size_t k = 0; k < COUNT_OF(COMMANDS); k++) {
         if (strcmp(argv[1], COMMANDS[k].word) == 0)
@@ -57,9 +59,14 @@ static int choose_command(int argc, char **argv, const cluster *ranks)
         suggestion_offer(&best, COMMANDS[k].word);
     }
     hebb_error error;
-    error_set(&error, HEBB_MISTAKE,
-              "there is no command '%s'; the nearest is '%s'. To run a settings file, use -c FILE",
-              argv[1], best.nearest);
+    if (best.distance <= 2)
+        error_set(&error, HEBB_MISTAKE, "there is no command '%s'; did you mean '%s'?", argv[1],
+                  best.nearest);
+    else
+        error_set(&error, HEBB_MISTAKE,
+                  "there is no command '%s'; to run a settings file, use -c FILE, and for the rest "
+                  "see --help",
+                  argv[1]);
     return print_error(&error);
 }
 

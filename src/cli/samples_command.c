@@ -8,7 +8,9 @@
 #include "io/npy.h"
 #include "io/output.h"
 #include "sim/source.h"
+#include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
@@ -106,18 +108,28 @@ static bool check_disk(const exporting *job, hebb_error *error)
                   job->plan.samples, needed / 1e9, job->folder, room / 1e9);
 }
 
-/* So that files of different settings never stand together. */
-static bool remove_earlier(const char *folder, hebb_error *error)
+/* A file that this export lacks is removed, so that different settings never stand together. */
+static bool move_into_place(const char *drafts, const char *folder, hebb_error *error)
 {
     const char *const names[] = {INPUTS, TARGETS, OPTIMUM};
     for (size_t k = 0; k < COUNT_OF(names); k++) {
-        char *path = format_text(error, "%s/%s", folder, names[k]);
-        if (!path)
-            return false;
-        unlink(path);
-        free(path);
+        char from[PATH_MAX], to[PATH_MAX];
+        snprintf(from, sizeof from, "%s/%s", drafts, names[k]);
+        snprintf(to, sizeof to, "%s/%s", folder, names[k]);
+        if (!path_exists(drafts, names[k]))
+            unlink(to);
+        else if (rename(from, to) != 0)
+            return FAIL(error, "cannot write %s: %s", to, strerror(errno));
     }
     return true;
+}
+
+static bool write_drafts(const exporting *job, const char *drafts, hebb_error *error)
+{
+    return make_folder(drafts, error) && check_disk(job, error) &&
+           write_file(drafts, INPUTS, write_inputs, job, error) &&
+           (!job->with_targets || write_file(drafts, TARGETS, write_targets, job, error)) &&
+           (!job->from->facts.optimum || write_file(drafts, OPTIMUM, write_optimum, job, error));
 }
 
 static bool write_files(exporting *job, hebb_error *error)
@@ -127,12 +139,12 @@ static bool write_files(exporting *job, hebb_error *error)
     job->piece = chunk * larger(1, PIECE_VALUES / (chunk * (facts->inputs + facts->outputs)));
     job->inputs = reserve(job->piece * facts->inputs, sizeof(double), error);
     job->targets = reserve(job->piece * facts->outputs, sizeof(double), error);
-    bool written =
-        job->inputs && job->targets && make_folder(job->folder, error) && check_disk(job, error) &&
-        remove_earlier(job->folder, error) &&
-        write_file(job->folder, INPUTS, write_inputs, job, error) &&
-        (!job->with_targets || write_file(job->folder, TARGETS, write_targets, job, error)) &&
-        (!facts->optimum || write_file(job->folder, OPTIMUM, write_optimum, job, error));
+    char *drafts = format_text(error, "%s/.hebbsim-samples", job->folder);
+    bool written = job->inputs && job->targets && drafts && write_drafts(job, drafts, error) &&
+                   move_into_place(drafts, job->folder, error);
+    if (drafts)
+        remove_tree(drafts);
+    free(drafts);
     free(job->inputs);
     free(job->targets);
     return written;
@@ -214,7 +226,8 @@ static bool obey(const options *given, notes *warnings, hebb_error *error)
     }
     if (!check_options(given, error))
         return false;
-    team_set_size(given->threads);
+    if (given->threads)
+        team_set_size(given->threads);
     settings *all = settings_load(given, false, error);
     if (!all)
         return false;

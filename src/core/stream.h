@@ -11,7 +11,7 @@ typedef enum {
     FOR_INPUTS,
     FOR_NOISE,
     FOR_TEST_INPUTS,
-    FOR_TEST_NOISE,
+
     FOR_START,
     FOR_MAP,
     FOR_SPLIT,

@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "io/matrix_file.h"
 #include <stdlib.h>
+#include <string.h>
 
 /* A file of starting weights, read once for all the series that use it. */
 struct start_file {
@@ -114,8 +115,10 @@ bool recipe_read(experiment *self, recipe *into, hebb_error *error)
     settings_view view = {self->settings, of->combination, 0};
     into->source = find_source(self, &view, of->plugin, &into->values, error);
     const source *from = into->source ? pool_borrow(self->sources, into->source, 0, error) : NULL;
+    /* A source knows what a rule needs, but not its name. */
     if (!from)
-        return false;
+        return strstr(error->message, "the rule needs") &&
+               LOCATE(error, "%s", of->plugin->rule.name);
     of->traits = rule_traits(of->plugin, &into->values);
     bool ok = read_with_source(self, &view, from, into, error);
     pool_return(self->sources, into->source);
