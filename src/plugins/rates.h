@@ -30,11 +30,13 @@ static inline double settling_time(const hebb_source *source)
     bool exact = source->optimum && !source->input.binary && source->noise == 0;
     if (exact || source->patterns)
         return INFINITY;
-    /* Twice the time that the weakest direction takes to learn. */
-    if (source->least_eigenvalue > 0)
-        return 2 * (source->mean_norm2 + 2 * source->top_eigenvalue) / source->least_eigenvalue;
-    /* That is not known, so take as long as still lets the excess error vanish in long runs. */
-    return fmax(4 * ((double)source->inputs + 2), pow(run_length(source), 2.0 / 3));
+    double samples = run_length(source), shortest = 4 * ((double)source->inputs + 2);
+    /* Take twice the time that the weakest direction needs, if the run has room for that. If that
+     * time is not known, take as long as still lets the excess error vanish in long runs. */
+    if (source->least_eigenvalue <= 0)
+        return fmax(shortest, pow(samples, 2.0 / 3));
+    double weakest = (source->mean_norm2 + 2 * source->top_eigenvalue) / source->least_eigenvalue;
+    return fmin(2 * weakest, fmax(shortest, samples / 10));
 }
 
 #endif
