@@ -78,6 +78,7 @@ TEST(every_dialect_gives_the_same_numbers)
         "# a b\n1.5 2\n-3 0.25\n5 6\n",
         "a,b\nm,s\n1.5,2\n-3,0.25\n5,6\n",
         "left,\na,b\n1.5,2\n-3,0.25\n5,6\n",
+        "\"a\" \"b\"\n\"1\" 1.5 2\n\"2\" -3 0.25\n\"3\" 5 6\n",
         ",a,b\n0,1.5,2\n1,-3,0.25\n2,5,6\n",
         "day,a,b\n5 Jan 2024,1.5,2\n6 Jan 2024,-3,0.25\n7.1.24,5,6\n",
         "a,b,note\n1.5,2,\"x,\n\"\"y\"\"\"\n-3,0.25,caf\xe9\n5,6,a;b\n",
@@ -124,6 +125,7 @@ TEST(faults_and_doubts_are_named)
         {"a;b\n950;1\n1.200;2\n", "t.csv:3", "thousands"},
         {"a;b\n0,5;1\n2.5;2\n", "t.csv:3", "decimal commas"},
         {"a,b\n1,5,2,5\n3,5,4,5\n", "t.csv:1", "2 names"},
+        {"7,5\n-1,05\n", "t.csv:1", "decimal commas"},
         {"load\n7,5\n-1,25\n", "t.csv:2", "decimal commas"},
         {"day,a\nMon,1\nTue,2\nTotal,3\n", "t.csv:4", "total"},
         {"caf\xe9,b\n1,2\n", "column 1", "UTF-8"},
@@ -144,6 +146,8 @@ TEST(what_is_skipped_is_noted)
     CHECK_CONTAINS(read_table("day,b\nMon,2\nTue,3\n", NULL).said, "left out column 1 (day)");
     CHECK_CONTAINS(read_table("a,b\n1,2\n#3,4\n5,6\n", NULL).said, "t.csv:3: skipped 1 row");
     CHECK_CONTAINS(read_table("id,b\n1,2\n2,3\n", NULL).said, "(id) is used");
+    CHECK_CONTAINS(read_table("0,1,2,3,4,5,6,7\n0,0,1,1,0,0,1,0\n", NULL).said, "read as a header");
+    CHECK_CONTAINS(read_table("0,1,2\n1,0,5\n", NULL).said, "read as data");
     CHECK_TEXT(read_table("a,b\n1,2\n", NULL).said, "");
 }
 

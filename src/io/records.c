@@ -62,9 +62,11 @@ static bool refill(record_reader *self, size_t capacity, hebb_error *error)
     bool first = !self->buffer;
     if (first || capacity > self->capacity) {
         char *wider = realloc(self->buffer, capacity + 1);
-        if (!wider)
+        self->buffer = wider ? wider : self->buffer;
+        free(self->records);
+        self->records = reserve(smaller(MAX_RECORDS, capacity), sizeof(record), error);
+        if (!wider || !self->records)
             return FAIL(error, "%s: out of memory", self->path);
-        self->buffer = wider;
         self->capacity = capacity;
     }
     self->filled -= self->used;
@@ -119,9 +121,8 @@ static size_t cut(record_reader *self, size_t *lines)
 
 bool records_next(record_reader *self, hebb_error *error)
 {
-    if (!self->records && !(self->records = reserve(MAX_RECORDS, sizeof(record), error)))
-        return false;
-    size_t capacity = larger(self->capacity, WINDOW_BYTES), lines = 0, used = 0;
+    size_t window = self->size ? smaller(self->size + 4, WINDOW_BYTES) : WINDOW_BYTES;
+    size_t capacity = larger(self->capacity, window), lines = 0, used = 0;
     for (bool enough = self->count == MAX_RECORDS;; enough = false) {
         if (!enough && !refill(self, capacity, error))
             return false;

@@ -14,10 +14,11 @@ typedef struct {
     size_t length, line;
 } record;
 
-/* Start from {.path, .file}. */
+/* Start from {.path, .file, .size}. */
 typedef struct {
     const char *path;
     int file;
+    size_t size;     /* 0 if it is not known */
     record *records; /* of this window; none at the end of the file */
     size_t count;
     char *buffer;

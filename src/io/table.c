@@ -20,7 +20,7 @@ bool table_open(table *self, const char *path, header_choice header, notes *skip
     if (pread(self->file, magic, sizeof magic, 0) == sizeof magic &&
         memcmp(magic, "\x93NUMPY", sizeof magic) == 0)
         return npy_open(self, error);
-    self->text = (record_reader){.path = path, .file = self->file};
+    self->text = (record_reader){.path = path, .file = self->file, .size = self->file_bytes};
     return text_open(self, header, error);
 }
 

@@ -10,7 +10,7 @@ enum {
     BLOCK_VALUES = 1 << 14
 };
 
-#define UNEVEN "The input columns differ in scale or lie far from 0: set "
+#define UNEVEN "The input columns differ in scale or lie far from 0, which can slow it: try "
 
 /* One pass over the inputs or the targets of a set. Sums are taken about the first row, so that a
  * large offset costs no digits and a constant column has exactly no variance. */
