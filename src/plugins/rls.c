@@ -26,7 +26,8 @@ static hebb_memory memory(const hebb_setup *setup)
     return sums_suit(setup) ? sums_memory(n, m) : recursion_memory(n, m);
 }
 
-/* The ridge should be slight beside the weakest input, yet not lost in rounding beside them all. */
+/* The ridge should be slight beside the weakest input, yet not lost in rounding beside them all.
+ * It may be a little larger, if that allows the sums. */
 static const char *prepare(hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
@@ -36,7 +37,9 @@ static const char *prepare(hebb_setup *setup)
     for (size_t j = 0; j < source->inputs; j++)
         if (source->mean_square[j] > 0)
             weakest = fmin(weakest, source->mean_square[j]);
-    double ridge = fmax(1e-4 * weakest, 1e-12 * source->mean_norm2);
+    double ridge = fmax(1e-6 * weakest, 1e-12 * source->mean_norm2);
+    if (ridge_for_sums(setup) < 1e-4 * weakest)
+        ridge = fmax(ridge, ridge_for_sums(setup));
     setup->parameters[RIDGE] = ridge;
     if (100 * ridge > weakest * run_length(source))
         return "the inputs differ so much in size that no ridge suits them all; set data.scale = "

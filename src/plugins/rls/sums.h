@@ -8,16 +8,22 @@
 #include <float.h>
 #include <lapacke.h>
 
-/* The run must be long enough to repay a solve at each checkpoint. And the ridge must stay well
- * above the rounding in A, for as long as it may be all that A has in some direction: to the end
- * on a file, but only at first from a generator. */
-static bool sums_suit(const hebb_setup *setup)
+/* The least ridge at which sums will do, or INFINITY. The run must be long enough to repay a solve
+ * at each checkpoint. And the ridge must stay well above the rounding in A while it may be all that
+ * A has in some direction: to the end on a file, but only at first from a generator. */
+static double ridge_for_sums(const hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
-    double n = (double)source->inputs, samples = (double)source->samples;
-    double at_risk = source->rows == 0 && !source->input.binary ? 16 * n : samples;
-    return setup->parameters[FORGETTING] == 1 && samples >= 16 * n &&
-           DBL_EPSILON * at_risk * source->top_eigenvalue < 1e-4 * setup->parameters[RIDGE];
+    double enough = 16 * (double)source->inputs, samples = (double)source->samples;
+    if (setup->parameters[FORGETTING] < 1 || samples < enough)
+        return INFINITY;
+    double at_risk = source->rows == 0 && !source->input.binary ? enough : samples;
+    return 1e4 * DBL_EPSILON * at_risk * source->top_eigenvalue;
+}
+
+static bool sums_suit(const hebb_setup *setup)
+{
+    return setup->parameters[RIDGE] >= ridge_for_sums(setup);
 }
 
 typedef struct {
