@@ -75,8 +75,8 @@ JOBS = {
     "rls-forgetting": race(
         "rls", "forgetting 0.999", NOISY | run(30_000) | {"rls.forgetting": 0.999}
     ),
-    "pseudoinverse": race(
-        "pseudoinverse", "on the grid, 30 checkpoints", NOISY | run(20_000, 1, 30), 1
+    "pseudoinverse": Job(
+        "on the grid, 30 checkpoints", 1, Race("pseudoinverse", NOISY | run(20_000, 1, 30), "qr")
     ),
     "pseudoinverse-lstsq": Job(
         "a file of 20,000 rows",
@@ -94,7 +94,9 @@ JOBS = {
     "shape-one-output": race(
         "delta", "300 to 1, Gaussian", gaussian(300, 1, noise=0.1) | run(200_000)
     ),
-    "shape-fan-out": race("delta", "5 to 3001, Gaussian", gaussian(5, 3001) | run(40_000)),
+    "shape-fan-out": race(
+        "delta", "5 to 3001, Gaussian", gaussian(5, 3001, noise=0.1) | run(40_000)
+    ),
     "shape-odd": race(
         "delta", "37 to 53, Gaussian", gaussian(37, 53, noise=0.1) | run(60_000, 7, 30)
     ),
@@ -107,7 +109,7 @@ JOBS = {
         "20 rates, 64 to 64",
         grid(8, noise=0.1) | run(20_000, 2, 30) | {"sweep.delta.rate": "0.001:0.02:0.001"},
     ),
-    "sweep-1000": Job("1000 combinations", 1 / 1.5, overheads.sweep_against_trials),
+    "sweep-1000": Job("1000 combinations", 1 / 1.2, overheads.sweep_against_trials),
     "file-delta": Job("4 shuffled epochs", 2, FileRace("delta", {"run.samples": 80_000})),
     "file-small": Job("20 to 3, 8 trials", 2, FileRace("delta", run(600_000, 8, 30), (20, 3))),
     "file-grid": Job("delta on a file", 1 / 1.3, files.file_against_grid),
@@ -121,6 +123,7 @@ JOBS = {
     "plugin": Job("Oja's rule typed into the scaffold", 1 / 1.1, overheads.typed_rule),
     "start-up": Job("a trivial run", 1, overheads.start_up),
     "report": Job("the time that figures add", 1, overheads.figures),
+    "saving": Job("the time spent saving state", 1, overheads.saving),
     "threads-large": Job("one large trial", 1.85, Doubling("delta", run(120_000))),
     "threads-tiny": Job("10,000 tiny trials", 1.85, Doubling("delta", TINY)),
     "mpi": Job(

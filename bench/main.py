@@ -2,6 +2,7 @@
 
 Rows go to standard error as they finish, and the table, worst first, to standard output.
 The exit status is 1 if a job failed or its two sides disagreed. A missed goal is only marked.
+Two jobs need programs of their own: mpi needs mpirun, and saving needs strace.
 """
 
 import argparse

@@ -1,5 +1,6 @@
 """hebbsim against itself: what threads and ranks give, and what its conveniences cost."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from peers.base import Settings
 from program import JobError, Results
 from session import Outcome, Session, require_same
 
-START_UP_SECONDS, FIGURES_SECONDS = 0.03, 1.0
+START_UP_SECONDS, FIGURES_SECONDS, SAVING_SHARE = 0.03, 1.0, 0.02
 TRIVIAL: Settings = {"grid.input": "2x2", "grid.output": "2x2", "run.samples": 10, "run.trials": 1}
 
 
@@ -26,6 +27,8 @@ class Doubling:
     def run(self, session: Session, count: int) -> tuple[float, bytes]:
         program, settings = session.program, session.scaled(self.settings)
         launcher = ["mpirun", "-n", count, f"{program.path}-mpi"] if self.ranks else []
+        if self.ranks and not Path(f"{program.path}-mpi").exists():
+            raise JobError("this job needs hebbsim-mpi, which is built where there is MPI")
         threads = 1 if self.ranks else count
         results = program.run(self.rules, settings, threads, launcher=launcher)
         seconds, written = results.seconds, curves(results)
@@ -53,6 +56,21 @@ def figures(session: Session) -> Outcome:
     if not any(drawn.folder.glob("figures/*.svg")):
         raise JobError("no figure was drawn; is gnuplot installed?")
     return Outcome(max(drawn.seconds - plain, 1e-3), FIGURES_SECONDS, "the time allowed")
+
+
+def saving(session: Session) -> Outcome:
+    """Training waits from the opening of the draft until a thread is started to flush it."""
+    program = session.program
+    tracing = ["-f", "--seccomp-bpf", "-ttt", "-e", "trace=openat,clone,clone3", "-o", "trace.txt"]
+    for doubling in range(8):  # until the run is long enough to be saved
+        settings = {"run.samples": 40_000 << doubling, "run.checkpoints": 5}
+        results = program.run("delta", settings, launcher=["strace", *tracing, program.path])
+        trace = (program.folder / "trace.txt").read_text()
+        saves = re.findall(r"([\d.]+) openat.*state\.part(?s:.*?) ([\d.]+) clone", trace)
+        if saves:
+            waited = sum(float(end) - float(start) for start, end in saves)
+            return Outcome(waited, SAVING_SHARE * results.seconds, "2% of the run, under strace")
+    raise JobError("the state was never saved")
 
 
 def typed_rule(session: Session) -> Outcome:

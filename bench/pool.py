@@ -41,6 +41,7 @@ def set_threads(blas: int, loops: int) -> None:
 def shrunk(task: Task, trials: int, samples: int) -> Task:
     samples = min(max(samples, 64), task.checkpoints[-1])
     early = [count for count in task.checkpoints if count < samples]
+    early = early[: (len(task.checkpoints) * samples - 1) // task.checkpoints[-1]]
     return replace(task, trials=trials, checkpoints=[*early, samples])
 
 
@@ -50,6 +51,7 @@ class Pool:
         os.environ.update(MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_=str(2**30))
         self.cores = cores
         self.workers = [self.new_worker() for _ in range(cores)]
+        self.warmed: set[object] = set()
 
     @staticmethod
     def new_worker() -> ProcessPoolExecutor:
@@ -70,14 +72,21 @@ class Pool:
         time.sleep(SPIN_SECONDS)
         return result
 
-    def run(self, task: Task, form: Form, warm: bool = False) -> tuple[float, experiment.Finals]:
+    def warm(self, worker: ProcessPoolExecutor, task: Task, style: str) -> None:
+        """Has the worker compile or load the loops that the task needs, if it has not yet."""
+        kinds = {(each.rule, each.parameters.get("u")): each for each in task.series}
+        key = worker, style, experiment.section(task), *kinds
+        if key not in self.warmed:
+            brief = replace(shrunk(task, 1, 0), series=list(kinds.values()))
+            worker.submit(experiment.run, brief, style, range(1)).result()
+            self.warmed.add(key)
+
+    def run(self, task: Task, form: Form) -> tuple[float, experiment.Finals]:
         """The seconds that the task takes, and its measures as means over the trials."""
         count = min(self.cores, task.trials) if form.threads == "trials" else 1
         for worker in self.workers[:count]:
             worker.submit(set_threads, *form.limits(self.cores)).result()
-            if warm:
-                brief = replace(shrunk(task, 1, 0), series=task.series[:2])
-                worker.submit(experiment.run, brief, form.style, range(1)).result()
+            self.warm(worker, task, form.style)
         pending = [
             worker.submit(experiment.run, task, form.style, range(k, task.trials, count))
             for k, worker in enumerate(self.workers[:count])
@@ -91,10 +100,10 @@ class Pool:
         return max(seconds), means
 
     def fastest_form(self, task: Task, style: str = "") -> Form:
-        """Tries every form on a small part of the task. That also leaves them compiled and warm."""
+        """Tries every form on a small part of the task."""
         ways = ["BLAS", "Numba", "trials"] if task.trials > 1 else ["BLAS", "Numba"]
         styles = [style] if style else experiment.styles(task)
         forms = [Form(each, threads) for each in styles for threads in ways]
         trials = min(task.trials, max(self.cores, task.trials // PILOT_SHARE))
         pilot = shrunk(task, trials, task.checkpoints[-1] * task.trials // (trials * PILOT_SHARE))
-        return min(forms, key=lambda form: self.run(pilot, form, warm=True)[0])
+        return min(forms, key=lambda form: self.run(pilot, form)[0])

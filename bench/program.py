@@ -46,6 +46,8 @@ class Program:
 
     def time(self, *words: object) -> float:
         command, start = [str(word) for word in words], time.perf_counter()
+        if not shutil.which(command[0]):
+            raise JobError(f"this job needs {command[0]}")
         done = subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True)
         seconds = time.perf_counter() - start
         if done.returncode != 0:

@@ -59,7 +59,8 @@ def starting_weights(rule: str, source: Source, rng: Generator) -> Array:
     if rule == "kohonen":
         return source.inputs(rng, source.shape[0])
     rows = rng.standard_normal(source.shape)
-    return cast(Array, rows / np.linalg.norm(rows, axis=1, keepdims=True))
+    length = (3 * source.shape[1]) ** -0.5 if rule == "bcm" else 1  # so that y starts below 1
+    return cast(Array, length * rows / np.linalg.norm(rows, axis=1, keepdims=True))
 
 
 def trial(task: Task, style: str, source: Source, rng: Generator) -> Finals:

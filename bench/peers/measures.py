@@ -1,4 +1,4 @@
-"""What is measured at each checkpoint."""
+"""What is measured at each checkpoint. hebbsim also finds bias, variance and theory."""
 
 import numpy as np
 from numpy.random import Generator

@@ -85,6 +85,10 @@ class Grid(Source):
     def __init__(self, task: Task, dense: bool) -> None:
         super().__init__(task, dense)
         self.sparse = by_rows(self.optimum)
+        if self.rule in BINARY:
+            self.divide_cells()
+
+    def divide_cells(self) -> None:
         self.bar = int(self.settings.get("grid.occupancy", 0.5) * 2**32)
         outputs, inputs = self.shape
         width = np.count_nonzero(self.optimum, axis=0).max()
