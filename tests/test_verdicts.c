@@ -135,7 +135,8 @@ TEST(slope_target_and_baseline)
     CHECK_NEAR(found.samples_to_target, 500, 1e-9);
     CHECK_EQUAL(found.standing, BEATS_BASELINE);
     CHECK(isnan(findings_of(made_up(very_slow, 2, 30, 0, 1)).samples_to_target));
-    CHECK(isnan(findings_of(made_up(averaging, 2, 1, 0, 1)).slope));
+    findings lone = findings_of(made_up(averaging, 2, 1, 0, 1));
+    CHECK(isnan(lone.slope) && isnan(lone.samples_to_target));
     CHECK_EQUAL(findings_of(made_up(unstable, 2, 30, 0, 1)).standing, LOSES_TO_BASELINE);
 
     made->facts.patterns = true;
@@ -161,6 +162,10 @@ TEST(causes_come_from_declarations_and_facts)
     CHECK_LACKS(explained(biased), "correlated");
     biased->traits.ignores_net = true;
     CHECK_CONTAINS(explained(biased), "correlated");
+
+    series *lucky = made_up(averaging, 8, 30, 0.02, 1);
+    lucky->stable_rate = 0.45;
+    CHECK_CONTAINS(explained(lucky), "past the stable rate");
 
     series *runaway = made_up(unstable, 8, 30, 0.02, 1);
     runaway->stable_rate = 0.25;

@@ -188,12 +188,26 @@ static void explain_loss(const speech *to, const findings *found)
         say(to, "Try more run.samples, or other settings under [%s].", to->rule);
 }
 
+/* Just past the stable rate most trials still fall, and rare ones carry the mean away. */
+static bool was_lucky(const series *of)
+{
+    return past_stable_rate(of) && isinf(of->setup.anneal) && !on_files(of);
+}
+
+static void explain_luck(const speech *to)
+{
+    say(to, "These trials held, but others may not.");
+    blame_rate(to);
+}
+
 void findings_explain(const series *of, const findings *found, char *text, size_t size)
 {
     speech to = {of, of->plugin->rule.name, text, size};
     text[0] = '\0';
     if (found->verdict != DIVERGED && found->standing == LOSES_TO_BASELINE)
         explain_loss(&to, found);
+    else if (found->verdict != DIVERGED && found->verdict != GROWING && was_lucky(of))
+        explain_luck(&to);
     else if (found->verdict == UNDETERMINED)
         explain_doubt(&to);
     else if (found->verdict == CONVERGING && isnan(found->samples_to_target) && has_rate(of) &&

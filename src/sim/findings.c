@@ -136,6 +136,9 @@ static double crossing(const series *of, size_t k, double goal)
 static double samples_to_target(const series *of)
 {
     double goal = of->target * starting_loss(of);
+    /* A lone checkpoint shows that the target was reached, but not when. */
+    if (of->plan.checkpoints == 1)
+        return NAN;
     for (size_t k = 0; of->lead != WEIGHT_NORM && k < series_length(of); k++)
         if (loss_at(of, of->lead, k) <= goal)
             return k == 0 ? (double)of->samples[0] : crossing(of, k, goal);
