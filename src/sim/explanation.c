@@ -173,6 +173,9 @@ static void explain_loss(const speech *to, const findings *found)
         say(to, "It ends %.*f times worse than %s.", ratio < 10, ratio, rival);
     else
         say(to, "It ends no better than %s.", rival);
+    double accuracy = series_final(of, ACCURACY);
+    if (!isnan(accuracy))
+        say(to, "That is in squared error; its accuracy is %.3g.", accuracy);
 
     if (explain_verdict(to, found->verdict) || blame_assumptions(to))
         return;
