@@ -141,8 +141,8 @@ INLINED uint32_t units_above(const strip_nets *nets, int32_t level)
 #pragma GCC unroll 4
     for (size_t v = 0; v < STRIP_VECTORS; v++)
         all |= (nets->part[v] > level) & bit[v];
-    all |= __builtin_shufflevector(all, all, 4, 5, 6, 7, 0, 1, 2, 3);
-    all |= __builtin_shufflevector(all, all, 2, 3, 0, 1, 6, 7, 4, 5);
+    all |= (lanes){all[4], all[5], all[6], all[7], all[0], all[1], all[2], all[3]};
+    all |= (lanes){all[2], all[3], all[0], all[1], all[6], all[7], all[4], all[5]};
     return (uint32_t)(all[0] | all[1]);
 }
 
