@@ -42,7 +42,8 @@ TEST(less_than_a_decade_is_linear)
 
 TEST(a_runaway_does_not_squash_the_rest)
 {
-    chart *both = CHART(POINT_RUNAWAY, 100, 1e12, 1e29);
+    chart *both = CHART(POINT_RUNAWAY, 1e8, 1e12, 1e29);
+    CHECK_CLOSE(both->y.high, 1e29, 1e-12);
     both->lines[both->count++] = CHART(POINT_MEASURED, 100, 1, 0.01)->lines[0];
     both->y.log = true;
     chart_fit(both);

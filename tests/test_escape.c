@@ -59,6 +59,6 @@ TEST(only_a_tic_doubles_its_percent_signs)
 
 TEST(long_text_loses_its_middle)
 {
-    CHECK_TEXT(escaped(AS_STRING, "αβγδεζηθ", 5), "'αβ…ηθ'");
+    CHECK_TEXT(escaped(AS_STRING, "αβγδεζηθ", 5), "'α…ζηθ'");
     CHECK_TEXT(escaped(AS_STRING, "αβγδε", 5), "'αβγδε'");
 }

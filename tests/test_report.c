@@ -149,7 +149,7 @@ TEST(a_sweep_gets_lines_and_a_heat_map)
     const char *by_rate = script("sweep_weight_error_continuous_delta.rate");
     CHECK_BELOW(strstr(by_rate, "\n0.1 ") - by_rate, strstr(by_rate, "\n5 NaN") - by_rate);
     CHECK_CONTAINS(by_rate, "title 'diverged'");
-    CHECK_CONTAINS(by_rate, "title 'stable below");
+    CHECK_CONTAINS(by_rate, "title 'unstable past");
     CHECK_CONTAINS(by_rate, "title 'hebb, not affected'");
     CHECK_CONTAINS(script("sweep_weight_error_continuous_grid.distribution"),
                    "('uniform' 0, 'sign' 1)");
@@ -211,6 +211,25 @@ TEST(a_table_gets_predicted_against_actual_values)
     CHECK_CONTAINS(script("weights_pseudoinverse"), "('double' 0)");
     CHECK_CONTAINS(script("predictions_pseudoinverse"), "\n2 2\n4 4\n6 6\n");
     check_drawable("*");
+}
+
+TEST(a_confusion_matrix_counts_actual_labels_by_row)
+{
+    write_text("rows.csv", "a,b,kind\n1,0,p\n1,0,p\n1,0,p\n1,0,q\n0,1,q\n0,1,q\n");
+    run_undrawn("--plugin=pseudoinverse --set data.inputs=rows.csv --set data.labels=kind");
+    CHECK_CONTAINS(script("confusion_pseudoinverse"), "END\n3 0\n1 2\nEND");
+}
+
+TEST(of_many_labels_the_most_mistaken_are_shown)
+{
+    /* All rows look alike, so each gets the commonest label, which is the last. */
+    REQUIRE_DONE(run_shell("(echo x,kind; seq 10 40; seq 30 39; echo 40; echo 40) | "
+                           "sed '2,$s/^/1,/' > rows.csv"));
+    run_undrawn("--plugin=pseudoinverse --set data.inputs=rows.csv --set data.labels=kind");
+    const char *matrix = script("confusion_pseudoinverse");
+    CHECK_CONTAINS(matrix, "'39' 23, '(any other)' 24)");
+    CHECK_EQUAL(occurrences(matrix, " 0 2\n"), 10);
+    CHECK_EQUAL(occurrences(matrix, " 0 1\n"), 14);
 }
 
 TEST(users_text_stays_text)

@@ -157,7 +157,8 @@ static void plot_interval(const chart *self, const chart_line *line, const block
         fprintf(out, ":%d:%d with yerrorbars ps 0", LOW, HIGH);
     } else {
         begin_entry(out, data, LOW);
-        fprintf(out, ":%d with filledcurves fs transparent solid 0.18 noborder", HIGH);
+        fprintf(out, ":%d with filledcurves fs transparent solid %g noborder", HIGH,
+                self->count > 4 ? 0.08 : 0.18);
     }
     end_entry(out, line->colour, "");
 }
@@ -165,9 +166,7 @@ static void plot_interval(const chart *self, const chart_line *line, const block
 static void plot_line(const chart *self, const chart_line *line, const block *data, FILE *out)
 {
     static const int shapes[] = {7, 5, 9, 13, 6, 4, 8, 12};
-    size_t apart = (self->bars && line->count <= 40) || data->has[AT_MOST]
-                       ? 1
-                       : larger(1, line->count / MARKERS_A_LINE);
+    size_t apart = self->bars || data->has[AT_MOST] ? 1 : larger(1, line->count / MARKERS_A_LINE);
     if (data->has[Y])
         begin_entry(out, data, Y);
     else

@@ -30,39 +30,47 @@ void chart_add_guide(chart *self, bool upright, double at, unsigned colour, cons
     va_end(arguments);
 }
 
-static void include_line(const chart *self, const chart_line *line, extent *x, extent *y,
-                         double *highest)
+typedef struct {
+    extent x, y, runaways;
+    double lowest_bound; /* of the intervals, which on a log axis may be nearly zero */
+} bounds;
+
+static void include_point(bounds *all, const chart_point *point)
 {
-    for (size_t k = 0; k < line->count; k++) {
-        const chart_point *point = &line->points[k];
-        extent_add(x, point->x);
-        if (point->kind == POINT_RUNAWAY) {
-            *highest = fmax(*highest, point->y);
-            extent_add(y, fmin(point->y, y->most));
-            continue;
-        }
-        extent_add(y, point->y);
-        if (point->kind != POINT_MEASURED)
-            continue;
-        extent_add(y, point->high);
-        if (!self->y.log && point->low >= 0)
-            extent_add(y, point->low);
+    extent_add(&all->x, point->x);
+    extent_add(point->kind == POINT_RUNAWAY ? &all->runaways : &all->y, point->y);
+    if (point->kind == POINT_MEASURED) {
+        extent_add(&all->y, point->high);
+        all->lowest_bound = fmin(all->lowest_bound, point->low);
     }
+}
+
+static void include_runaways(bounds *all)
+{
+    if (all->runaways.least > all->runaways.most)
+        return;
+    double ceiling = all->y.most > 0 ? runaway_room * all->y.most : INFINITY;
+    extent_add(&all->y, fmin(all->runaways.least, ceiling));
+    extent_add(&all->y, fmin(all->runaways.most, ceiling));
 }
 
 void chart_fit(chart *self)
 {
-    extent x = NO_EXTENT, y = NO_EXTENT;
-    double highest = -INFINITY;
-    for (size_t k = 0; k < self->count; k++)
-        include_line(self, &self->lines[k], &x, &y, &highest);
-    extent_add(&y, y.most > 0 ? fmin(highest, runaway_room * y.most) : highest);
+    bounds all = {NO_EXTENT, NO_EXTENT, NO_EXTENT, INFINITY};
+    for (const chart_line *line = self->lines; line < self->lines + self->count; line++)
+        for (size_t k = 0; k < line->count; k++)
+            include_point(&all, &line->points[k]);
+    include_runaways(&all);
     for (size_t k = 0; k < self->guide_count; k++)
-        extent_add(self->guides[k].upright ? &x : &y, self->guides[k].at);
+        extent_add(self->guides[k].upright ? &all.x : &all.y, self->guides[k].at);
     if (self->words)
-        x = (extent){.least = -0.3, .most = (double)self->word_count - 0.7};
-    scale_fit(&self->x, x, true);
-    scale_fit(&self->y, y, false);
+        all.x = (extent){.least = -0.3, .most = (double)self->word_count - 0.7};
+    scale_fit(&self->x, all.x, true);
+    scale_fit(&self->y, all.y, false);
+    if (!self->y.log) {
+        extent_add(&all.y, fmax(all.lowest_bound, 0));
+        scale_fit(&self->y, all.y, false);
+    }
 }
 
 bool chart_crop(chart *self)

@@ -7,7 +7,8 @@
 unsigned rule_colour(size_t rule)
 {
     static const unsigned colours[] = {0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9,
-                                       0x332288, 0x999933, 0x882255, 0x777777, 0x117733};
+                                       0x332288, 0x999933, 0x882255, 0x777777, 0x117733, 0xAA4499,
+                                       0x44AA99, 0xCC6677, 0x663333, 0x225555};
     return colours[rule % COUNT_OF(colours)];
 }
 

@@ -83,7 +83,7 @@ static bool breaks_svg(uint32_t before, uint32_t code)
 static void write_quoted(FILE *file, const char *text, size_t limit, bool as_format)
 {
     size_t count = count_characters(text);
-    size_t cut = count > limit ? limit / 2 : count;
+    size_t cut = count > limit ? limit / 3 : count;
     size_t resume = count > limit ? count - (limit - cut - 1) : count;
     uint32_t before = 0;
     fputc('\'', file);

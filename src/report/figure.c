@@ -25,7 +25,7 @@ static const char terminals[] =
     "    set terminal svg size width,height dynamic font 'Arial,13' background 'white'\n"
     "} else {\n"
     "    set terminal pngcairo size 1.5*width,1.5*height font 'Arial,13' fontscale 1.125 \\\n"
-    "        linewidth 1.5 pointscale 1.5 background 'white'\n"
+    "        linewidth 1.5 dashlength 1.8 pointscale 1.5 background 'white'\n"
     "}\n"
     "set output name.'.'.format\n"
     "set multiplot\n";

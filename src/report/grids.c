@@ -40,6 +40,19 @@ static lattice output_lattice(const grid_geometry *grids, size_t first, grid_siz
                      {at[3].x - at[0].x, at[3].y - at[0].y}};
 }
 
+/* The part of the input grid that a close-up of this output cell can show. */
+static lattice input_near(const grid_geometry *grids, const lattice *cell)
+{
+    lattice whole = input_lattice(grids);
+    grid_point centre = lattice_point(cell, 0.5, 0.5);
+    double x = centre.x - whole.origin.x, y = centre.y - whole.origin.y, reach = grids->cell + 1;
+    double left = fmax(floor(x - reach), 0),
+           right = fmin(ceil(x + reach), (double)whole.size.columns);
+    double bottom = fmax(floor(y - reach), 0), top = fmin(ceil(y + reach), (double)whole.size.rows);
+    grid_size size = {(size_t)fmax(right - left, 1), (size_t)fmax(top - bottom, 1)};
+    return (lattice){size, lattice_point(&whole, left, bottom), whole.across, whole.up};
+}
+
 static void write_point(FILE *data, const lattice *grid, size_t column, size_t row)
 {
     grid_point point = lattice_point(grid, (double)column, (double)row);
@@ -111,6 +124,16 @@ static void frame_around(figure *onto, const char *title, const lattice *grids, 
     fputs("set clip two\n", onto->commands);
 }
 
+/* Takes the numbers of blocks, and leaves the command open. */
+static void plot_grids(FILE *out, int shaded, int input, int output)
+{
+    fprintf(out,
+            "plot $data%d with filledcurves closed fc rgb '#f3cfa0' notitle, \\\n"
+            "    $data%d with lines lc rgb '#555555' title 'input grid', \\\n"
+            "    $data%d with lines lc rgb '#c77c11' title 'output grid'",
+            shaded, input, output);
+}
+
 /* The output cell in the middle, or the next that overlaps anything. */
 static size_t chosen_cell(const grid_geometry *grids, const hebb_sparse *optimum)
 {
@@ -156,25 +179,20 @@ bool add_grids(album *into, const subject *any)
     figure made;
     if (!figure_begin(&made, into))
         return false;
-    int input = write_lines(&made, &both[0]), output = write_lines(&made, &both[1]);
     int outline = write_outline(&made, &cell);
-    for (int close_up = 0; close_up <= 1; close_up++) {
-        if (close_up) {
-            frame_around(&made, "One output cell and its overlaps", &cell, 1, 0.8, 140);
-            fputs("set key at graph 1.02, 1 left top Left reverse samplen 2\n", made.commands);
-        } else {
-            frame_around(&made, "The two grids", both, 2, 0, 16);
-        }
-        fprintf(made.commands,
-                "plot $data%d with filledcurves closed fc rgb '#f3cfa0' notitle, \\\n"
-                "    $data%d with lines lc rgb '#555555' title 'input grid', \\\n"
-                "    $data%d with lines lc rgb '#c77c11' title 'output grid'",
-                outline, input, close_up ? outline : output);
-        if (close_up && numbered)
-            fprintf(made.commands, ", \\\n    $data%d with labels notitle",
-                    write_weights(&made, &both[0], optimum, chosen));
-        fputc('\n', made.commands);
-    }
+    int input = write_lines(&made, &both[0]), output = write_lines(&made, &both[1]);
+    frame_around(&made, "The two grids", both, 2, 0, 16);
+    plot_grids(made.commands, outline, input, output);
+    fputc('\n', made.commands);
+
+    lattice near = input_near(grids, &cell);
+    frame_around(&made, "One output cell and its overlaps", &cell, 1, 0.8, 140);
+    fputs("set key at graph 1.02, 1 left top Left reverse samplen 2\n", made.commands);
+    plot_grids(made.commands, outline, write_lines(&made, &near), outline);
+    if (numbered)
+        fprintf(made.commands, ", \\\n    $data%d with labels notitle",
+                write_weights(&made, &both[0], optimum, chosen));
+    fputc('\n', made.commands);
     write_caption(from, numbered, made.caption);
     return figure_end(&made, "grids");
 }

@@ -75,7 +75,7 @@ static void set_colours(const picture *self, FILE *out)
     if (self->log)
         write_log_tics("cb", self->low, self->high, self->height, out);
     else
-        fprintf(out, "set format cb '%%.2g'; set cbtics (%.8g, %.8g, %.8g)\n", self->low,
+        fprintf(out, "set format cb '%%.4g'; set cbtics (%.8g, %.8g, %.8g)\n", self->low,
                 (self->low + self->high) / 2, self->high);
     if (!self->bar) {
         fputs("unset colorbox\n", out);

@@ -9,6 +9,7 @@
 enum {
     MOST_PANELS = 3, /* with more outputs, all share one */
     MOST_LABELS = 24,
+    MOST_CELLS = MOST_LABELS * (MOST_LABELS + 1),
     NOTED_LABELS = 16 /* up to this many, there is room for the counts */
 };
 
@@ -89,25 +90,39 @@ static size_t pick_labels(const predictions *found, size_t labels[MOST_LABELS])
     return count;
 }
 
+/* Predictions of labels that are not shown go to an extra cell at the end. */
+static void count_row(const predictions *found, const size_t *labels, size_t count, size_t row,
+                      double *cells)
+{
+    const size_t *predicted = &found->confusion[labels[row] * found->outputs];
+    size_t others = mistakes_about(found, labels[row]) + predicted[labels[row]];
+    for (size_t k = 0; k < count; k++) {
+        cells[k] = (double)predicted[labels[k]];
+        others -= predicted[labels[k]];
+    }
+    if (count < found->outputs)
+        cells[count] = (double)others;
+}
+
 static void draw_confusion(const subject *best, const predictions *found, figure *onto)
 {
     size_t labels[MOST_LABELS], count = pick_labels(found, labels);
-    const char *names[MOST_LABELS];
-    double cells[MOST_LABELS * MOST_LABELS], counts[MOST_LABELS * MOST_LABELS], most = 2;
+    size_t columns = count + (count < found->outputs);
+    const char *names[MOST_LABELS + 1] = {[MOST_LABELS] = "(any other)"};
+    double cells[MOST_CELLS], counts[MOST_CELLS], most = 2;
     for (size_t r = 0; r < count; r++) {
         names[r] = found->names[labels[r]];
-        for (size_t c = 0; c < count; c++) {
-            double rows = (double)found->confusion[labels[r] * found->outputs + labels[c]];
-            cells[r * count + c] = rows;
-            counts[r * count + c] = rows > 0 ? rows : NAN;
-            most = fmax(most, rows);
-        }
+        count_row(found, labels, count, r, &cells[r * columns]);
+    }
+    for (size_t k = 0; k < count * columns; k++) {
+        counts[k] = cells[k] > 0 ? cells[k] : NAN;
+        most = fmax(most, cells[k]);
     }
     int side = count > 6 ? 420 : 300;
     picture_draw(&(picture){.title = best->of->plugin->rule.name,
                             .cells = cells,
                             .rows = count,
-                            .columns = count,
+                            .columns = columns,
                             .width = side,
                             .height = side,
                             .x = {"predicted label", names},

@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MOST_BARS = 25
+};
+
 /* Values such as 0.001, 0.01 and 0.1 want a log axis; those of a range do not. */
 static bool suits_log(const side *along)
 {
@@ -39,7 +43,7 @@ static void add_rule(chart *onto, const task *in, const series *leader, const si
     if (along->numeric && strcmp(short_key(along->key, leader), "rate") == 0 &&
         leader->stable_rate <= 2 * along->numbers[along->count - 1] &&
         leader->stable_rate >= along->numbers[0] / 2)
-        chart_add_guide(onto, true, leader->stable_rate, 0, "stable below %.3g",
+        chart_add_guide(onto, true, leader->stable_rate, 0, "unstable past %.3g",
                         leader->stable_rate);
 }
 
@@ -52,7 +56,7 @@ static bool add_figure(album *into, const task *in, const side *along, metric wh
                       .y = {.label = y_label, .log = !metric_is_share(which)},
                       .words = along->numeric ? NULL : along->words,
                       .word_count = along->numeric ? 0 : along->count,
-                      .bars = true};
+                      .bars = !along->numeric || along->count <= MOST_BARS};
     axis_set others = 0;
     for (size_t k = 0; k < in->leader_count && finals->count < CHART_LINES; k++)
         if (has_metric(in->leaders[k]->metrics, which)) {

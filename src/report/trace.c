@@ -21,8 +21,8 @@ static chart_point point_at(const series *of, metric which, size_t checkpoint, d
         point.kind = POINT_RUNAWAY;
     }
     /* An estimate of bias² that could be zero is noise, and must not look like a bias. */
-    if (which == BIAS2 && value.low <= 0) {
-        point.y = wild ? NAN : value.high;
+    if (which == BIAS2 && fmin(value.low, value.mean) <= 0) {
+        point.y = wild ? NAN : fmax(value.high, value.mean);
         point.kind = POINT_AT_MOST;
     }
     return point;
