@@ -91,6 +91,7 @@ TEST(the_compilers_errors_reach_the_user_and_nothing_is_left)
         run_shell("TMPDIR=tmp CC='cc -DSOMETHING' " HEBBSIM " plugins mine.c && rmdir tmp"));
     CHECK_REFUSED(run_shell("CC=no-such-compiler " HEBBSIM " plugins mine.c"), "no-such-compiler");
     CHECK_REFUSED(run_hebbsim("plugins absent.c"), "absent.c", "No such file");
+    CHECK_REFUSED(run_hebbsim("plugins mine"), "./mine.c");
 
     write_text("empty.c", "int nothing;\n");
     result = run_hebbsim("plugins empty.c");
@@ -136,13 +137,17 @@ TEST(the_first_example_finds_the_ridge_answer)
         CHECK_NEAR(weights[k], optimum.values[k] / 2, 0.02);
 }
 
-/* Each weight tends to the chance that its input is on when its unit is. */
-TEST(the_second_example_finds_conditional_probabilities)
+TEST(the_second_example_keeps_its_bound_and_gains_by_it)
 {
-    run_example("soft_bounds", "--set grid.input=2x1 --set grid.output=2x1 --set grid.rotation=0 "
-                               "--set grid.shift_x=0 --set grid.shift_y=0 --set run.samples=20000");
-    CHECK_ALL_NEAR(read_npy("out/soft_bounds/weights_mean.npy").values,
-                   ((const double[]){1, 0.5, 0.5, 1}), 4, 0.03);
+    run_example("excitatory", "--plugin=delta --set grid.input=6x6 --set grid.output=6x6 --set "
+                              "run.samples=200 --set excitatory.rate=0.025 --set delta.rate=0.025");
+    test_matrix weights = read_npy("out/excitatory/weights.npy");
+    double least = INFINITY;
+    for (size_t k = 0; k < weights.rows * weights.columns; k++)
+        least = fmin(least, weights.values[k]);
+    CHECK_EQUAL(least, 0);
+    CHECK_BELOW(curve_last("out", "excitatory", "weight_error", "ci_high"),
+                curve_last("out", "delta", "weight_error", "ci_low"));
 }
 
 /* Each block of C in the guide is part of an example, or else a whole rule that passes. */

@@ -77,6 +77,17 @@ static _Noreturn void be_child(const request *asked, examination *shared)
     _exit(EXIT_SUCCESS);
 }
 
+static const char *likely_cause(const whereabouts *now)
+{
+    if (!now->calling)
+        return "Check that its table of parameters ends with a row of {0}.";
+    if (now->without_targets)
+        return "It declares .targets = HEBB_NONE, so the pointer to the targets is NULL. If it "
+               "reads them, drop that declaration.";
+    return "Check its indices and pointers, and that `memory` asks for all the state, digest and "
+           "scratch that it uses.";
+}
+
 static bool explain_death(const request *asked, const whereabouts *now, int status,
                           hebb_error *error)
 {
@@ -95,12 +106,7 @@ static bool explain_death(const request *asked, const whereabouts *now, int stat
                       "If the rule is only slow, raise --timeout.",
                       asked->word, asked->seconds + (now->calling ? 0 : COMPILING_SECONDS), place);
     return REFUSE(error, "%s: it crashed (%s) %s.\n%s", asked->word, strsignal(WTERMSIG(status)),
-                  place,
-                  now->without_targets
-                      ? "It declares .targets = HEBB_NONE, so the pointer to the targets is NULL. "
-                        "If it reads them, drop that declaration."
-                      : "Check its indices and pointers, and that `memory` asks for all the state, "
-                        "digest and scratch that it uses.");
+                  place, likely_cause(now));
 }
 
 static void print_pass(const request *asked, const whereabouts *now)

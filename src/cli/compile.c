@@ -5,6 +5,7 @@
 #include "io/output.h"
 #include <errno.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -129,6 +130,20 @@ static bool plugin_from_source(plugin *into, const char *source, hebb_error *err
     return done;
 }
 
+/* A file of that name in the current folder is pointed out, and never run unasked. */
+static bool plugin_from_name(plugin *into, const char *name, hebb_error *error)
+{
+    if (plugin_find(into, name, error))
+        return true;
+    char source[MAX_NAME_LENGTH + sizeof "./.c"];
+    snprintf(source, sizeof source, "./%s.c", name);
+    size_t used = strlen(error->message);
+    if (is_plain_name(name) && access(source, F_OK) == 0)
+        snprintf(error->message + used, sizeof error->message - used,
+                 ". For the file in this folder, write %s", source);
+    return false;
+}
+
 static bool ends_with(const char *word, const char *ending)
 {
     const char *last_dot = strrchr(word, '.');
@@ -139,7 +154,7 @@ bool plugin_from_word(plugin *into, const char *word, hebb_error *error)
 {
     bool is_source = ends_with(word, ".c");
     if (!is_source && !ends_with(word, ".so") && !strchr(word, '/'))
-        return plugin_find(into, word, error);
+        return plugin_from_name(into, word, error);
 
     /* With "./" before it, the compiler takes no file for an option, and dlopen does not search. */
     bool is_anchored = word[0] == '/' || (word[0] == '.' && strchr(word, '/'));

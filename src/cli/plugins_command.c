@@ -69,7 +69,8 @@ static bool describe(const plugin *one, const layout *as, hebb_error *error)
     if (!rule_values_parse(one, NULL, &defaults, error))
         return false;
     hebb_traits traits = rule_traits(one, &defaults);
-    printf("%s%s%s%s\n\n", as->title, one->rule.name, as->after_title, or_blank(one->rule.summary));
+    printf("%s%s%s%s\n\n", as->title, one->rule.name, one->rule.summary ? as->after_title : "",
+           or_blank(one->rule.summary));
     print_fact(as, "Formula", as->code, one->rule.formula);
     print_fact(as, "Source", "", one->rule.citation);
     print_fact(as, "Inputs", "", signals[traits.inputs]);
