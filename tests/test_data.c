@@ -48,7 +48,7 @@ static void close_data(void *from)
 static opened_source open_data(hebb_traits traits, const char *lines)
 {
     const char *text = test_format("[data]\ninputs = t.csv\nshuffle = off\n%s", lines);
-    opened_source self = {.view = {load_settings(text, "--plugin=delta")}, .traits = traits};
+    opened_source self = {.view = {.all = load_settings(text, "--plugin=delta")}, .traits = traits};
     void *config = test_allocate(1, SOURCE_CONFIG_BYTES);
     notes said = {0};
     hebb_error error;
