@@ -119,7 +119,7 @@ static bool add_views(curve_figure *self)
     if (!add_figure(self, false))
         return false;
     curve_figure whole = {.into = self->into, .charts = self->charts};
-    for (size_t k = 0; k < self->count; k++)
+    for (size_t k = 0; k < TASK_KINDS; k++)
         if (self->cropped[k] && self->panels[k].shown[0]->lead == self->panels[k].which)
             whole.panels[whole.count++] = self->panels[k];
     return whole.count == 0 || add_figure(&whole, true);

@@ -70,13 +70,13 @@ static void set_tics(figure *onto, char direction, const picture_axis *side, siz
 
 static void set_colours(const picture *self, FILE *out)
 {
-    fprintf(out, "set palette defined (%s)\nset cbrange [%.8g:%.8g]\n", palettes[self->palette],
-            self->low, self->high);
+    fprintf(out, "set palette defined (%s)\n", palettes[self->palette]);
     if (self->log)
-        write_log_tics("cb", self->low, self->high, self->height, out);
+        write_log_axis("cb", self->low, self->high, self->height, out);
     else
-        fprintf(out, "set format cb '%%.4g'; set cbtics (%.8g, %.8g, %.8g)\n", self->low,
-                (self->low + self->high) / 2, self->high);
+        fprintf(out,
+                "set cbrange [%.8g:%.8g]; set format cb '%%.4g'; set cbtics (%.8g, %.8g, %.8g)\n",
+                self->low, self->high, self->low, (self->low + self->high) / 2, self->high);
     if (!self->bar) {
         fputs("unset colorbox\n", out);
         return;

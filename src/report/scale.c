@@ -54,12 +54,14 @@ static double round_step(double least)
     return least <= 5 * power ? 5 * power : 10 * power;
 }
 
-/* They are listed, since gnuplot can hang when it steps through a vast range itself. */
-void write_log_tics(const char *name, double low, double high, int length, FILE *out)
+/* The tics are listed, since gnuplot can hang when it steps through a vast range itself. */
+void write_log_axis(const char *name, double low, double high, int length, FILE *out)
 {
     double first = log10(low), last = log10(high);
     int step = (int)ceil((last - first) * 35 / length);
     int start = step * (int)ceil(first / step - 1e-9);
+    /* Rounding would drop a tic that lay exactly on the edge. */
+    fprintf(out, "set %srange [%.8g:%.8g]\n", name, low * (1 - 1e-6), high * (1 + 1e-6));
     fprintf(out, "set logscale %s; set %stics (", name, name);
     for (int power = start; power <= last + 1e-9; power += step)
         fprintf(out, "%s'10^{%d}' 1e%d", power > start ? ", " : "", power, power);
@@ -71,11 +73,12 @@ void write_log_tics(const char *name, double low, double high, int length, FILE 
 
 void scale_write(const scale *self, char direction, int length, FILE *out)
 {
-    fprintf(out, "set %crange [%.8g:%.8g]\n", direction, self->low, self->high);
+
     if (self->log) {
-        write_log_tics(direction == 'x' ? "x" : "y", self->low, self->high, length, out);
+        write_log_axis(direction == 'x' ? "x" : "y", self->low, self->high, length, out);
         return;
     }
+    fprintf(out, "set %crange [%.8g:%.8g]\n", direction, self->low, self->high);
     double apart = direction == 'x' ? 56 : 36;
     double step = round_step((self->high - self->low) * apart / length);
     fprintf(out, "set format %c '%%g'; set %ctics %g\n", direction, direction,

@@ -28,7 +28,7 @@ void scale_fit(scale *self, extent span, bool snug);
 /* Sets the range and the tics of axis 'x' or 'y', which is `length` pixels long. */
 void scale_write(const scale *self, char direction, int length, FILE *out);
 
-/* Makes the axis "x", "y" or "cb" logarithmic, with tics at powers of ten. */
-void write_log_tics(const char *name, double low, double high, int length, FILE *out);
+/* Makes the axis "x", "y" or "cb" logarithmic over this range, with tics at powers of ten. */
+void write_log_axis(const char *name, double low, double high, int length, FILE *out);
 
 #endif
