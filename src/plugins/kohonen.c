@@ -6,9 +6,9 @@
  * and when a row moves, the samples' products with each other bring its entries up to date. Rows
  * that rounding leaves too close to call are measured directly, so the winner is the true one. */
 #include "rates.h"
+#include "strips.h"
 #include <float.h>
-
-#define INLINED static inline __attribute__((always_inline))
+#include <string.h>
 
 enum {
     MOST_BLOCK = 128,
@@ -23,7 +23,7 @@ typedef struct {
     double greatest; /* of those so far */
 } layer;
 
-INLINED double distance2(const double *w, const double *x, size_t n)
+CLONED double distance2(const double *w, const double *x, size_t n)
 {
     double sum = 0;
     if (n < HEBB_LANES) { /* too short to repay the summing of a vector's lanes */
@@ -38,8 +38,8 @@ INLINED double distance2(const double *w, const double *x, size_t n)
 }
 
 /* The nearest row, of those whose score is not above `bar`. With no `products`, of them all. */
-INLINED size_t measure_nearest(const layer *rows, const double *x, const double *products,
-                               double bar)
+CLONED size_t measure_nearest(const layer *rows, const double *x, const double *products,
+                              double bar)
 {
     size_t winner = 0;
     double best = INFINITY;
@@ -53,18 +53,36 @@ INLINED size_t measure_nearest(const layer *rows, const double *x, const double 
     return winner;
 }
 
-INLINED size_t find_nearest(const layer *rows, const double *x, const double *products,
-                            double doubt)
+CLONED double lower(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+/* In lanes of its own, since Clang will not vectorise a reduction to the least. */
+CLONED double least_score(const double *halves, const double *products, size_t m)
+{
+    double lanes[HEBB_LANES], best = INFINITY;
+    size_t i = 0;
+    for (size_t k = 0; k < HEBB_LANES; k++)
+        lanes[k] = INFINITY;
+    for (; i + HEBB_LANES <= m; i += HEBB_LANES)
+#pragma omp simd
+        for (size_t k = 0; k < HEBB_LANES; k++)
+            lanes[k] = lower(halves[i + k] - products[i + k], lanes[k]);
+    for (; i < m; i++)
+        best = lower(halves[i] - products[i], best);
+    for (size_t k = 0; k < HEBB_LANES / 2; k++)
+        best = lower(lower(lanes[k], lanes[k + HEBB_LANES / 2]), best);
+    return best;
+}
+
+CLONED size_t find_nearest(const layer *rows, const double *x, const double *products, double doubt)
 {
     const double *halves = rows->halves;
-    double best = INFINITY;
-#pragma omp simd reduction(min : best)
-    for (size_t i = 0; i < rows->m; i++)
-        best = halves[i] - products[i] < best ? halves[i] - products[i] : best;
     /* The high half counts the close rows, and if there is just one, the low half names it. */
     const uint64_t one = (uint64_t)1 << 40;
     uint64_t close = 0;
-    double bar = best + doubt;
+    double bar = least_score(halves, products, rows->m) + doubt;
 #pragma omp simd reduction(+ : close)
     for (size_t i = 0; i < rows->m; i++)
         close += halves[i] - products[i] > bar ? 0 : one + i;
@@ -72,7 +90,7 @@ INLINED size_t find_nearest(const layer *rows, const double *x, const double *pr
 }
 
 /* Moves a row towards x, and notes its new length. */
-INLINED void move_row(layer *rows, size_t i, const double *x, double rate)
+CLONED void move_row(layer *rows, size_t i, const double *x, double rate)
 {
     double *w = rows->weights + i * rows->stride, sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -84,14 +102,37 @@ INLINED void move_row(layer *rows, size_t i, const double *x, double rate)
     rows->greatest = sum / 2 > rows->greatest ? sum / 2 : rows->greatest;
 }
 
-INLINED void present_block(const hebb_batch *batch, layer *rows, size_t first, size_t count)
+typedef struct {
+    const hebb_host *host;
+    const layer *rows;
+    hebb_matrix x;
+    double *products, *gram;
+} block_products;
+
+/* The last task is the samples' products with each other. */
+static void multiply_strip(void *context, size_t index, void *scratch)
+{
+    (void)scratch;
+    const block_products *job = context;
+    const layer *rows = job->rows;
+    size_t first = index * STRIP;
+    if (first >= rows->m) {
+        job->host->multiply(job->gram, job->x.rows, 1, 1, job->x, hebb_transposed(job->x));
+        return;
+    }
+    hebb_matrix strip = hebb_view(rows->weights + first * rows->stride,
+                                  least(STRIP, rows->m - first), rows->n, rows->stride);
+    job->host->multiply(job->products + first, rows->m, 1, 1, job->x, hebb_transposed(strip));
+}
+
+CLONED void present_block(const hebb_batch *batch, layer *rows, size_t first, size_t count)
 {
     size_t n = rows->n, m = rows->m;
     double *products = rows->halves + m, *gram = products + count * m, reach = 0;
     hebb_matrix x = hebb_view(batch->inputs + first * n, count, n, n);
-    batch->host->multiply(products, m, 0, 1, x,
-                          hebb_transposed(hebb_view(rows->weights, m, n, rows->stride)));
-    batch->host->multiply(gram, count, 0, 1, x, hebb_transposed(x));
+    memset(products, 0, sizeof(double) * count * (m + count)); /* faster than BLAS does it */
+    share_out(batch->host, count * n * m, strips(m) + 1, multiply_strip,
+              &(block_products){batch->host, rows, x, products, gram});
     for (size_t t = 0; t < count; t++) {
         const double *input = x.data + t * n, *with_later = gram + t * count;
         reach = with_later[t] > reach ? with_later[t] : reach;
@@ -129,7 +170,7 @@ HEBB_VECTORISED static void kohonen_update(const hebb_batch *batch, const hebb_p
     for (size_t i = 0; i < m; i++)
         move_row(&rows, i, batch->inputs, 0);
     for (size_t t = 0; t < batch->count; t += block)
-        present_block(batch, &rows, t, block < batch->count - t ? block : batch->count - t);
+        present_block(batch, &rows, t, least(block, batch->count - t));
 }
 
 /* A row wins about one sample in m, and ends as a mean of its own, weighted to the later ones. */

@@ -5,9 +5,8 @@
  * a row does all this and finds the next sample's output too. Units depend only on those before
  * them, so stages of units work side by side, each a slice of samples behind the one before. */
 #include "rates.h"
+#include "strips.h"
 #include <string.h>
-
-#define INLINED static inline __attribute__((always_inline))
 
 enum {
     SLICE = 32,           /* samples in one task */
@@ -25,21 +24,16 @@ typedef struct {
     size_t wave, first_stage; /* stage k is at slice wave - k */
 } pipeline;
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Takes a weight's part out of the residue of its input, and returns the new weight. */
-INLINED double learn(double weight, double *residue, double y, double rate)
+CLONED double learn(double weight, double *residue, double y, double rate)
 {
     *residue -= y * weight;
     return weight + rate * y * *residue;
 }
 
 /* These two present one sample, whose outputs are in y, and leave there the outputs for `next`. */
-INLINED void pass_one(double *w, size_t n, double *y, double rate, double *residues,
-                      const double *next)
+CLONED void pass_one(double *w, size_t n, double *y, double rate, double *residues,
+                     const double *next)
 {
     double now = *y, sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -48,8 +42,8 @@ INLINED void pass_one(double *w, size_t n, double *y, double rate, double *resid
     *y = sum;
 }
 
-INLINED void pass_group(double *w, size_t stride, size_t n, double *y, double rate,
-                        double *residues, const double *next)
+CLONED void pass_group(double *w, size_t stride, size_t n, double *y, double rate, double *residues,
+                       const double *next)
 {
     double y0 = y[0], y1 = y[1], y2 = y[2], y3 = y[3], sum0 = 0, sum1 = 0, sum2 = 0, sum3 = 0;
 #pragma omp simd reduction(+ : sum0, sum1, sum2, sum3)

@@ -8,8 +8,6 @@
 #include "common.h"
 #include <string.h>
 
-#define INLINED static inline __attribute__((always_inline))
-
 enum {
     MOST_DIRECT = 16, /* inputs up to which matrix products do not pay */
     MOST_DIRECT_WEIGHTS = 128,
@@ -36,7 +34,7 @@ static size_t padded(size_t n)
     return (n + 3) / 4 * 4;
 }
 
-INLINED void correct_weights(const stretch *s, size_t sample, const double *px, double share)
+CLONED void correct_weights(const stretch *s, size_t sample, const double *px, double share)
 {
     const double *x = s->x + sample * s->n;
     for (size_t i = 0; i < s->m; i++) {
@@ -49,7 +47,7 @@ INLINED void correct_weights(const stretch *s, size_t sample, const double *px, 
 }
 
 /* With the number of quads a constant, P x stays in registers. P stays exactly symmetric. */
-INLINED void step_quads(const stretch *s, size_t quads)
+CLONED void step_quads(const stretch *s, size_t quads)
 {
     quad *p = (quad *)s->p;
     double faded = s->faded;

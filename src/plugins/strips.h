@@ -1,0 +1,36 @@
+/* For rules whose units are coupled, and which so cut up their own work for the threads. */
+#ifndef PLUGINS_STRIPS_H
+#define PLUGINS_STRIPS_H
+
+#include <hebbsim/rule.h>
+
+/* A helper that is compiled into each clone of a hot function. */
+#define CLONED static inline __attribute__((always_inline))
+
+enum {
+    STRIP = 64, /* rows of a matrix in one task */
+    WORTH_SHARING = 1 << 18,
+};
+
+static inline size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t strips(size_t rows)
+{
+    return (rows + STRIP - 1) / STRIP;
+}
+
+/* Asks for other threads only if the products, in all, are worth the handing over. */
+static inline void share_out(const hebb_host *host, size_t products, size_t count,
+                             void (*task)(void *, size_t, void *), void *context)
+{
+    if (products >= WORTH_SHARING)
+        host->for_each(count, 0, task, context);
+    else
+        for (size_t index = 0; index < count; index++)
+            task(context, index, NULL);
+}
+
+#endif
