@@ -85,8 +85,7 @@ check_PROGRAMS = run-tests embed
 run_tests_SOURCES = $(test_sources)
 run_tests_LDADD = $(LDADD) -lcunit
 embed_SOURCES = examples/embed.c
-embed_LDADD = libhebbsim.la -lm
-embed_LDFLAGS = -no-install
+embed_LDADD = libcore.la -lgsl -lm
 
 check-local: $(check_PROGRAMS)
 	set -f; ./run-tests $(ONLY)

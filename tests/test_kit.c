@@ -108,6 +108,13 @@ TEST(a_rule_is_described_from_its_table)
     CHECK_REFUSED(run_hebbsim("plugins hebbb"), "hebbb");
 }
 
+TEST(each_command_has_its_help)
+{
+    CHECK_CONTAINS(REQUIRE_DONE(run_hebbsim("plugins --help")).out, "hebbsim plugins [RULE]");
+    CHECK_CONTAINS(REQUIRE_DONE(run_hebbsim("new-plugin -h")).out, "NAME.c");
+    CHECK_CONTAINS(REQUIRE_DONE(run_hebbsim("check-plugin delta --help")).out, "--timeout");
+}
+
 TEST(a_broken_plugin_hides_no_other)
 {
     write_text("broken.so", "hello");

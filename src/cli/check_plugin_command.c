@@ -2,6 +2,7 @@
 #include "check/conformance.h"
 #include "cli/commands.h"
 #include "cli/compile.h"
+#include "cli/help.h"
 #include "core/parameter.h"
 #include <errno.h>
 #include <getopt.h>
@@ -147,6 +148,10 @@ static bool check_plugin(const request *asked, hebb_error *error)
 
 int check_plugin_command(int argc, char **argv)
 {
+    if (help_was_given(argc, argv,
+                       USAGE
+                       "\n\nLooks for faults in a rule, given by name or as a .c or .so file."))
+        return EXIT_SUCCESS;
     request asked;
     hebb_error error;
     bool passed = parse_request(&asked, argc, argv, &error) && check_plugin(&asked, &error);

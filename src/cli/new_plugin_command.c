@@ -1,5 +1,6 @@
 /* `hebbsim new-plugin NAME` writes a working rule to start from. */
 #include "cli/commands.h"
+#include "cli/help.h"
 #include "cli/selection.h"
 #include "core/memory.h"
 #include "core/parameter.h"
@@ -98,6 +99,10 @@ static bool new_plugin(const char *name, hebb_error *error)
 
 int new_plugin_command(int argc, char **argv)
 {
+    if (help_was_given(argc, argv,
+                       "hebbsim new-plugin NAME\n\n"
+                       "Writes NAME.c, a working rule to start from."))
+        return EXIT_SUCCESS;
     hebb_error error;
     bool done = argc == 2 ? new_plugin(argv[1], &error)
                           : REFUSE(&error, "give one name, as in: hebbsim new-plugin my_rule");

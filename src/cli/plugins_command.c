@@ -2,6 +2,7 @@
  * reference page, docs/rules.md. */
 #include "cli/commands.h"
 #include "cli/compile.h"
+#include "cli/help.h"
 #include "core/activation.h"
 #include "core/learner.h"
 #include "core/parameter.h"
@@ -134,6 +135,10 @@ static bool print_plugins(const char *word, hebb_error *error)
 
 int plugins_command(int argc, char **argv)
 {
+    if (help_was_given(argc, argv,
+                       "hebbsim plugins [RULE]\n\n"
+                       "Lists the rules, or gives one rule's formula, source and parameters."))
+        return EXIT_SUCCESS;
     hebb_error error;
     bool done = argc <= 2 ? print_plugins(argv[1], &error)
                           : REFUSE(&error, "give one rule at most, as in: hebbsim plugins delta");
