@@ -83,11 +83,11 @@ JOBS = {
         1,
         FileRace("pseudoinverse", {"data.shuffle": False}, style="lstsq"),
     ),
-    "recall-500": race("hebb", "capacity at 500 pixels", memory("25x20", 100, 2, 10)),
+    "recall-500": race("hebb", "capacity at 500 pixels", memory("25x20", 100, 8, 10)),
     "recall-2000": race("hebb", "capacity at 2000 pixels", memory("50x40", 280, 1, 4)),
-    "recall-storkey": race("storkey", "capacity at 500 pixels", memory("25x20", 150, 2, 6)),
+    "recall-storkey": race("storkey", "capacity at 500 pixels", memory("25x20", 150, 4, 6)),
     "recall-pseudoinverse": race(
-        "pseudoinverse", "capacity at 500 pixels", memory("25x20", 250, 2, 6)
+        "pseudoinverse", "capacity at 500 pixels", memory("25x20", 250, 6, 6)
     ),
     "shape-3": race("delta", "3 to 3, Gaussian", gaussian(3, 3) | run(10_000_000)),
     "shape-4000": race("delta", "4000 to 64, Gaussian", gaussian(4000, 64) | run(8000)),

@@ -101,9 +101,15 @@ class Pool:
 
     def fastest_form(self, task: Task, style: str = "") -> Form:
         """Tries every form on a small part of the task."""
-        ways = ["BLAS", "Numba", "trials"] if task.trials > 1 else ["BLAS", "Numba"]
+        ways = ["trials", "Numba", "BLAS"] if task.trials > 1 else ["Numba", "BLAS"]
         styles = [style] if style else experiment.styles(task)
-        forms = [Form(each, threads) for each in styles for threads in ways]
         trials = min(task.trials, max(self.cores, task.trials // PILOT_SHARE))
         pilot = shrunk(task, trials, task.checkpoints[-1] * task.trials // (trials * PILOT_SHARE))
-        return min(forms, key=lambda form: self.run(pilot, form)[0])
+        seconds: dict[Form, float] = {}
+        for threads in ways:
+            forms = [Form(each, threads) for each in styles]
+            seconds |= {form: self.run(pilot, form)[0] for form in forms}
+            hopeless = 2 * self.cores * min(seconds.values())  # whoever gets the cores
+            if threads == ways[0]:
+                styles = [form.style for form in forms if seconds[form] < hopeless]
+        return min(seconds, key=lambda form: seconds[form])
