@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "io/decimal.h"
 #include "support/harness.h"
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

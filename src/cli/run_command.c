@@ -127,7 +127,6 @@ static int train_and_write(run *self, bool resumed, hebb_error *error)
         return print_error(error);
     self->schedule.keeper = write_finished_series;
     self->schedule.keeper_context = self->folder.staging;
-    print_notes(&self->experiment.notes);
 
     bool ok = train(self, error) && (stop_signal || write_results(self, error));
     if (stop_signal && !self->schedule.failed)
@@ -190,8 +189,11 @@ static int run_experiment(run *self, bool parsed, hebb_error *error)
     bool ready = parsed && plan(self, error);
     if (self->cluster)
         ready = self->cluster->agree(ready, self->identity.fingerprint, error);
-    if (!self->cluster || self->cluster->leads)
+    if (!self->cluster || self->cluster->leads) {
+        /* A line that was skipped, or a column left out, often explains a refusal too. */
+        print_notes(&self->experiment.notes);
         return ready ? lead(self, error) : print_error(error);
+    }
     if (ready) {
         interrupt_watch(self->argc, self->argv, NULL);
         self->cluster->follow(&self->experiment);

@@ -132,7 +132,7 @@ HEBB_VECTORISED static double sum_squared_gaps(const double *a, const double *b,
     return add_lanes(lanes) + rest;
 }
 
-double dot(const double *a, const double *b, size_t count)
+double dot_long(const double *a, const double *b, size_t count)
 {
     return sum_products(a, b, count);
 }

@@ -14,7 +14,18 @@ void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_ma
 /* c <- keep c + a'a, for a square c with no gaps, at about half the cost of `multiply`. */
 void multiply_gram(double *c, double keep, hebb_matrix a);
 
-double dot(const double *a, const double *b, size_t count);
+double dot_long(const double *a, const double *b, size_t count);
+
+/* Short ones come once a sample, where a call would cost more than the sum. */
+static inline double dot(const double *a, const double *b, size_t count)
+{
+    if (count >= HEBB_LANES)
+        return dot_long(a, b, count);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
 
 /* The sum of (a - b)^2. */
 double distance2(const double *a, const double *b, size_t count);

@@ -37,7 +37,7 @@ static double own_bytes(const char *label)
     return 1024 * read_figure("/proc/self/status", label);
 }
 
-static double left_under_rlimit(int resource, const char *usage)
+static double left_under_rlimit(__rlimit_resource_t resource, const char *usage)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)

@@ -2,7 +2,12 @@
 #ifndef IO_DECIMAL_H
 #define IO_DECIMAL_H
 
-#include "io/output.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    NUMBER_TEXT_SIZE = 32
+};
 
 /* Reads a sign, digits with `mark` as their decimal mark, and an exponent. Returns where the number
  * ends, or NULL if none starts at `text`. One too large for a double is infinite. */
@@ -11,7 +16,8 @@ const char *decimal_read(const char *text, const char *end, char mark, double *v
 /* Whether the whole of a string is a number with a decimal point. */
 bool decimal_parse(const char *text, double *value);
 
-/* The same text as format_number gives, many times faster for numbers of everyday size. */
+/* The text of "%.17g", which reads back as the same double, or "" if it is not finite. Returns the
+ * length. For numbers of everyday size it is many times faster than printf. */
 size_t decimal_write(double value, char text[NUMBER_TEXT_SIZE]);
 
 #endif

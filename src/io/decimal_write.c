@@ -2,6 +2,7 @@
 #include "io/decimal.h"
 #include <math.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -45,8 +46,10 @@ size_t decimal_write(double value, char text[NUMBER_TEXT_SIZE])
     memcpy(&bits, &value, sizeof bits);
     if (bits == 0)
         return (size_t)(stpcpy(text, "0") - text);
-    if (!(fabs(value) >= 1e-4 && fabs(value) < 1e15))
-        return format_number(value, text);
+    if (!isfinite(value))
+        return (size_t)(stpcpy(text, "") - text);
+    if (fabs(value) < 1e-4 || fabs(value) >= 1e15)
+        return (size_t)strfromd(text, NUMBER_TEXT_SIZE, "%.17g", value);
     int binary = (int)(bits << 1 >> (MANTISSA_BITS + 1)) - EXPONENT_BIAS;
     uint64_t one = (uint64_t)1 << MANTISSA_BITS, mantissa = (bits & (one - 1)) | one;
     int whole =

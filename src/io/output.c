@@ -114,12 +114,6 @@ void remove_tree(const char *path)
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
-size_t format_number(double value, char text[NUMBER_TEXT_SIZE])
-{
-    text[0] = '\0';
-    return isfinite(value) ? (size_t)strfromd(text, NUMBER_TEXT_SIZE, "%.17g", value) : 0;
-}
-
 static bool is_number(const char *text)
 {
     char *end;

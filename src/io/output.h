@@ -21,13 +21,6 @@ bool make_folder(const char *path, hebb_error *error);
 /* Removes a file, or a folder and all in it, following no links. */
 void remove_tree(const char *path);
 
-enum {
-    NUMBER_TEXT_SIZE = 32
-};
-
-/* Text that reads back as the same double, or "" if it is not finite. Returns the length. */
-size_t format_number(double value, char text[NUMBER_TEXT_SIZE]);
-
 /* Writes one CSV cell of text, quoted if need be, that no spreadsheet will run as a formula. */
 void write_text_cell(FILE *file, const char *text);
 

@@ -3,6 +3,7 @@
 
 #include "core/memory.h"
 #include "core/team.h"
+#include "io/decimal.h"
 #include "io/output.h"
 #include <stdlib.h>
 
@@ -28,7 +29,7 @@ typedef struct {
 static void write_number_cell(FILE *file, double value)
 {
     char text[1 + NUMBER_TEXT_SIZE] = ",";
-    fwrite(text, 1, 1 + format_number(value, text + 1), file);
+    fwrite(text, 1, 1 + decimal_write(value, text + 1), file);
 }
 
 static void write_curve_rows(FILE *file, const char *start, const series *of)
