@@ -44,18 +44,13 @@ static void prepare_process(void)
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
 }
 
-static bool is_help(const char *word)
-{
-    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
-}
-
 static int choose_command(int argc, char **argv, const cluster *ranks)
 {
     if (argc < 2 || argv[1][0] == '-')
         return run_command(argc, argv, ranks);
     if (ranks && !ranks->leads)
         return 0;
-    if (strcmp(argv[1], "help") == 0 || (argc > 2 && strstr(argv[1], "plugin") && is_help(argv[2])))
+    if (strcmp(argv[1], "help") == 0)
         return run_command(1, argv, ranks);
     suggestion best = {.typed = argv[1]};
     for (size_t k = 0; k < COUNT_OF(COMMANDS); k++) {
