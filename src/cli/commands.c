@@ -32,10 +32,16 @@ void print_notes(const notes *list)
         fprintf(stderr, "warning: %s\n", list->lines[i]);
 }
 
+/* Only the build of OpenBLAS that has threads of its own defines this. */
+__attribute__((weak)) int blas_thread_shutdown_(void);
+
 static void prepare_process(void)
 {
     gsl_set_error_handler_off();
     team_set_size(team_size());
+    /* Unused, they would still spin for the first tenth of a second, and hold up ours. */
+    if (blas_thread_shutdown_)
+        blas_thread_shutdown_();
     /* A write past a file-size limit should fail with its cause, not kill the process. */
     signal(SIGXFSZ, SIG_IGN);
     /* Jobs and their scratch come and go quickly. Keep their pages instead of faulting them in

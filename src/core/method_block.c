@@ -7,11 +7,12 @@
 #include "core/matrix.h"
 #include "core/memory.h"
 #include "core/method.h"
+#include "core/thin_product.h"
 
 #include <string.h>
 
 enum {
-    BLOCK = 24,
+    BLOCK = MOST_THIN_SIDE,
     PANEL = 32,
     SUMMING_PANEL = 128,
     GROUP = 32, /* units whose sums stay in vector registers */
@@ -26,17 +27,17 @@ typedef struct {
 
 static void stage_gram(const learner *by, const staged_batch *staged)
 {
-    size_t n = by->inputs;
-    const double *x = staged->batch.inputs, *g = transformed_inputs(by, staged);
-    for (size_t first = 0; first < staged->batch.count; first += BLOCK) {
-        size_t count = smaller(BLOCK, staged->batch.count - first);
-        multiply_alone(staged->gram + first * BLOCK, BLOCK, 0, 1,
-                       hebb_view(x + first * n, count, n, n),
-                       hebb_transposed(hebb_view(g + first * n, count, n, n)));
+    size_t n = by->inputs, side = thin_side();
+    for (size_t first = 0; first < staged->batch.count; first += side) {
+        size_t count = smaller(side, staged->batch.count - first);
+        const double *x = staged->batch.inputs + first * n;
+        const double *g = transformed_inputs(by, staged) + first * n;
+        double *gram = staged->gram + first * BLOCK;
+        multiply_alone(gram, BLOCK, 0, 1, hebb_view(x, count, n, n),
+                       hebb_transposed(hebb_view(g, count, n, n)));
+        for (size_t t = 0; t < count; t++)
+            staged->norms2[first + t] = g == x ? gram[t * BLOCK + t] : dot(x + t * n, x + t * n, n);
     }
-    for (size_t t = 0; t < staged->batch.count; t++)
-        staged->norms2[t] =
-            g == x ? staged->gram[t * BLOCK + t % BLOCK] : dot(x + t * n, x + t * n, n);
 }
 
 /* Replays the updates before sample t on its net input. */
@@ -67,6 +68,16 @@ static inline bool any_not_one(const double *values, size_t count)
     return found;
 }
 
+/* A panel's targets are a short piece of each long row, which the processor does not foresee. */
+static inline void prefetch_targets(const learner *by, const staged_batch *staged,
+                                    const hebb_panel *panel, size_t t)
+{
+    if (!staged->batch.targets || t >= staged->batch.count)
+        return;
+    for (size_t i = 0; i < panel->units; i += HEBB_LANES)
+        __builtin_prefetch(staged->batch.targets + t * by->outputs + panel->first + i);
+}
+
 HEBB_VECTORISED static void find_gains(const learner *by, const staged_batch *staged,
                                        const hebb_panel *panel, size_t first, block *b)
 {
@@ -81,14 +92,15 @@ HEBB_VECTORISED static void find_gains(const learner *by, const staged_batch *st
                 keep[i] = 1;
             }
         }
+        prefetch_targets(by, staged, panel, first + t + BLOCK / 2);
         ask_gain(by, staged, panel, first + t, b->net + (uses_net ? t * b->width : 0), gain, keep);
         b->shrinks = b->shrinks || any_not_one(keep, b->width);
     }
 }
 
-/* Scales each gain by the keeps after it, and the weights by them all. Nothing is divided, so a
- * keep of 0 is fine. */
-HEBB_VECTORISED static void apply_keeps(const block *b, const hebb_panel *panel, size_t inputs)
+/* Scales each gain by the keeps after it, and returns the product of them all. Nothing is divided,
+ * so a keep of 0 is fine. */
+HEBB_VECTORISED static const double *gather_keeps(const block *b)
 {
     double *later = b->keep + (b->count - 1) * b->width;
     for (size_t t = b->count - 1; t-- > 0;) {
@@ -98,12 +110,7 @@ HEBB_VECTORISED static void apply_keeps(const block *b, const hebb_panel *panel,
             later[i] *= b->keep[t * b->width + i];
         }
     }
-    for (size_t j = 0; j < inputs; j++) {
-        double *w = panel->weights + j * panel->stride;
-#pragma omp simd
-        for (size_t i = 0; i < panel->stride; i++)
-            w[i] *= later[i];
-    }
+    return later;
 }
 
 static void learn_block(const learner *by, const staged_batch *staged, const hebb_panel *panel,
@@ -112,10 +119,8 @@ static void learn_block(const learner *by, const staged_batch *staged, const heb
     size_t n = by->inputs, units = panel->stride;
     hebb_matrix g = hebb_view(transformed_inputs(by, staged) + first * n, b->count, n, n);
     find_gains(by, staged, panel, first, b);
-    if (b->shrinks)
-        apply_keeps(b, panel, n);
-    multiply_alone(panel->weights, units, 1, 1, hebb_transposed(g),
-                   hebb_view(b->gain, b->count, units, b->width));
+    thin_update(panel->weights, units, b->shrinks ? gather_keeps(b) : NULL, hebb_transposed(g),
+                hebb_view(b->gain, b->count, units, b->width));
 }
 
 /* The gains, the keeps and the net inputs follow each other in the scratch. */
@@ -129,14 +134,13 @@ static block block_in(double *scratch, size_t count, const hebb_panel *panel)
 static void train_blocks(const learner *by, const staged_batch *staged, const hebb_panel *panel,
                          void *scratch)
 {
-    size_t n = by->inputs;
-    for (size_t first = 0; first < staged->batch.count; first += BLOCK) {
-        block b = block_in(scratch, smaller(BLOCK, staged->batch.count - first), panel);
+    size_t n = by->inputs, side = thin_side();
+    for (size_t first = 0; first < staged->batch.count; first += side) {
+        block b = block_in(scratch, smaller(side, staged->batch.count - first), panel);
         if (panel->stride < b.width)
             memset(b.net, 0, b.count * b.width * sizeof *b.net);
-        multiply_alone(b.net, b.width, 0, 1,
-                       hebb_view(staged->batch.inputs + first * n, b.count, n, n),
-                       hebb_view(panel->weights, n, panel->stride, panel->stride));
+        thin_product(b.net, b.width, hebb_view(staged->batch.inputs + first * n, b.count, n, n),
+                     hebb_view(panel->weights, n, panel->stride, panel->stride));
         learn_block(by, staged, panel, first, &b);
     }
 }

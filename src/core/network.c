@@ -106,8 +106,12 @@ static staged_batch *staged_at(const training *job, size_t index)
 HEBB_VECTORISED static void fill_rates(double *rates, const hebb_setup *setup, const batch *given)
 {
     double rate = setup->rate, anneal = setup->anneal, seen = (double)given->seen;
-    for (int t = 0; t < (int)given->count; t++)
-        rates[t] = rate / (1 + (seen + t) / anneal);
+    if (isinf(anneal))
+        for (size_t t = 0; t < given->count; t++)
+            rates[t] = rate;
+    else
+        for (int t = 0; t < (int)given->count; t++)
+            rates[t] = rate * (anneal / (anneal + seen + t));
 }
 
 static void stage_batch(void *context, size_t index, void *scratch)

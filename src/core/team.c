@@ -15,6 +15,7 @@
 #endif
 
 /* OpenBLAS's own header clashes with GSL's. */
+int openblas_get_num_threads(void);
 void openblas_set_num_threads(int count);
 
 typedef struct {
@@ -37,7 +38,8 @@ size_t team_size(void)
 void team_set_size(size_t threads)
 {
     chosen_size = threads;
-    openblas_set_num_threads(1);
+    if (openblas_get_num_threads() != 1)
+        openblas_set_num_threads(1);
 }
 
 bool team_has_idle(void)
@@ -49,19 +51,6 @@ static bool claim_idle(loop *self)
 {
     size_t idle = atomic_load_explicit(self->idle, memory_order_relaxed);
     return idle > 0 && atomic_compare_exchange_strong(self->idle, &idle, idle - 1);
-}
-
-static void take_indices(loop *self);
-
-static void recruit(loop *self, size_t most)
-{
-    for (size_t i = 0; i < most && claim_idle(self); i++) {
-#pragma omp task firstprivate(self)
-        {
-            take_indices(self);
-            ++*self->idle;
-        }
-    }
 }
 
 static void take_indices(loop *self)
@@ -81,12 +70,29 @@ static void take_indices(loop *self)
     free(room);
 }
 
+/* A task group, since `taskwait` would also wait for the helpers of the loops around this one. */
+static void take_indices_with_help(loop *self)
+{
+#pragma omp taskgroup
+    {
+        for (size_t helpers = 1; helpers < self->count && claim_idle(self); helpers++) {
+#pragma omp task firstprivate(self)
+            {
+                take_indices(self);
+                ++*self->idle;
+            }
+        }
+        take_indices(self);
+    }
+}
+
 static void run_inner(loop *self)
 {
     self->idle = innermost->idle;
-    recruit(self, self->count - 1);
-    take_indices(self);
-#pragma omp taskwait
+    if (self->count > 1 && team_has_idle())
+        take_indices_with_help(self);
+    else
+        take_indices(self);
     if (self->failed)
         innermost->failed = true;
 }

@@ -28,7 +28,7 @@ opened_source open_source(hebb_traits traits, const char *assignments)
     hebb_error error;
     settings *all = settings_load(&given, false, &error);
     REQUIRE_OK(all, &error);
-    opened_source self = {.view = {test_keep_with(all, release_settings)}, .traits = traits};
+    opened_source self = {.view = {.all = test_keep_with(all, release_settings)}, .traits = traits};
     const source_type *type = settings_source(all);
     void *config = test_allocate(1, SOURCE_CONFIG_BYTES);
     REQUIRE_OK(type->configure(&self.view, &traits, config, &error), &error);

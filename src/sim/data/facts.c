@@ -153,10 +153,10 @@ static void note_if_wiped_out(const preparation *steps, const column_pass *pass,
                   pass->of_targets ? "target" : "input", share);
 }
 
-/* The error on a pass's rows of always giving the same `answer`, or zeros if that is NULL. */
-static double error_of_constant(const column_pass *t, const double *answer)
+/* The error on a pass's rows of always giving one answer, whose squared distance from their mean is
+ * `offset`. */
+static double error_of_constant(const column_pass *t, double offset)
 {
-    double offset = answer ? distance2(t->mean, answer, t->width) : dot(t->mean, t->mean, t->width);
     return (double)t->set->count * (total(t->variance, t->width) + offset);
 }
 
@@ -181,9 +181,12 @@ bool data_survey(data_samples *self, notes *said, hebb_error *error)
     base->facts = passes[0].facts;
     base->facts.outputs = m;
     base->facts.target = passes[1].facts.input;
-    base->baseline = targets ? error_of_constant(&passes[count - 1], passes[1].mean) : NAN;
+    const column_pass *judged = &passes[count - 1];
+    base->baseline =
+        targets ? error_of_constant(judged, distance2(judged->mean, passes[1].mean, m)) : NAN;
     for (size_t set = 0; set + 1 < count; set++)
-        self->sets[set].target_squares = error_of_constant(&passes[set + 1], NULL);
+        self->sets[set].target_squares =
+            error_of_constant(&passes[set + 1], dot(passes[set + 1].mean, passes[set + 1].mean, m));
     /* Targets of -1 and 1 give four times the error of 0 and 1, so they make another task. */
     bool binary = base->facts.input.binary &&
                   (!targets || (base->facts.target.binary && base->facts.target.least >= 0));

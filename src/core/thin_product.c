@@ -1,0 +1,127 @@
+/* With AVX-512, OpenBLAS multiplies small matrices in place, close to the processor's peak. With
+ * AVX2 it first copies both, which costs a quarter of a thin product. So that one case has a kernel
+ * here, and all the rest go to OpenBLAS. */
+#include "core/thin_product.h"
+
+#include "core/matrix.h"
+#include "core/memory.h"
+#include <string.h>
+
+typedef struct {
+    double *c;
+    size_t stride;
+    bool adds;
+    const double *keep;
+    hebb_matrix a, b;
+} product;
+
+HEBB_VECTORISED static void scale_columns(const product *p)
+{
+    for (size_t r = 0; r < p->a.rows; r++) {
+        double *row = p->c + r * p->stride;
+#pragma omp simd
+        for (size_t i = 0; i < p->b.columns; i++)
+            row[i] *= p->keep[i];
+    }
+}
+
+static void multiply_by_blas(const product *p)
+{
+    if (p->keep)
+        scale_columns(p);
+    multiply_alone(p->c, p->stride, p->adds, 1, p->a, p->b);
+}
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#include <stdatomic.h>
+
+#define AVX2 __attribute__((target("avx2,fma")))
+
+const char *openblas_get_corename(void);
+
+enum {
+    TILE_ROWS = 6
+}; /* with two vectors a row, the sums fill 12 of the 16 registers */
+
+AVX2 __attribute__((always_inline)) static inline void multiply_tile(product p, size_t row,
+                                                                     size_t rows, size_t column)
+{
+    double *c = p.c + row * p.stride + column;
+    const double *a = p.a.data + row * p.a.row_step, *b = p.b.data + column;
+    __m256d sums[TILE_ROWS][2];
+#pragma GCC unroll 12
+    for (size_t k = 0; k < 2 * rows; k++) {
+        __m256d sum =
+            p.adds ? _mm256_loadu_pd(c + k / 2 * p.stride + k % 2 * 4) : _mm256_setzero_pd();
+        if (p.keep)
+            sum = _mm256_mul_pd(sum, _mm256_loadu_pd(p.keep + column + k % 2 * 4));
+        sums[k / 2][k % 2] = sum;
+    }
+#pragma GCC unroll 2
+    for (size_t k = 0; k < p.a.columns; k++, a += p.a.column_step, b += p.b.row_step) {
+        __m256d left = _mm256_loadu_pd(b), right = _mm256_loadu_pd(b + 4);
+#pragma GCC unroll 6
+        for (size_t r = 0; r < rows; r++) {
+            __m256d factor = _mm256_broadcast_sd(a + r * p.a.row_step);
+            sums[r][0] = _mm256_fmadd_pd(factor, left, sums[r][0]);
+            sums[r][1] = _mm256_fmadd_pd(factor, right, sums[r][1]);
+        }
+    }
+#pragma GCC unroll 12
+    for (size_t k = 0; k < 2 * rows; k++)
+        _mm256_storeu_pd(c + k / 2 * p.stride + k % 2 * 4, sums[k / 2][k % 2]);
+}
+
+/* Takes `rows` at a time from `first` on, and returns the first row that is left over. */
+AVX2 __attribute__((always_inline)) static inline size_t multiply_rows(product p, size_t first,
+                                                                       size_t rows)
+{
+    for (; first + rows <= p.a.rows; first += rows)
+        for (size_t column = 0; column < p.b.columns; column += HEBB_LANES)
+            multiply_tile(p, first, rows, column);
+    return first;
+}
+
+AVX2 static void multiply_by_avx2(const product *p)
+{
+    multiply_rows(*p, multiply_rows(*p, multiply_rows(*p, 0, TILE_ROWS), 4), 1);
+}
+
+static bool blas_uses_avx2(void)
+{
+    static atomic_int answer; /* 0 until it is known */
+    if (!answer) {
+        const char *core = openblas_get_corename();
+        answer = strcasecmp(core, "Haswell") == 0 || strcasecmp(core, "Zen") == 0 ? 1 : -1;
+    }
+    return answer > 0;
+}
+#else
+#define blas_uses_avx2() false
+#define multiply_by_avx2 multiply_by_blas
+#endif
+
+size_t thin_side(void)
+{
+    return blas_uses_avx2() ? MOST_THIN_SIDE / 2 : MOST_THIN_SIDE;
+}
+
+/* OpenBLAS's copies pay for themselves once no side is thin. */
+static void multiply_thin(const product *p)
+{
+    if (blas_uses_avx2() && smaller(p->a.rows, p->a.columns) <= MOST_THIN_SIDE)
+        multiply_by_avx2(p);
+    else
+        multiply_by_blas(p);
+}
+
+void thin_product(double *c, size_t stride, hebb_matrix a, hebb_matrix b)
+{
+    multiply_thin(&(product){c, stride, false, NULL, a, b});
+}
+
+void thin_update(double *c, size_t stride, const double *keep, hebb_matrix a, hebb_matrix b)
+{
+    multiply_thin(&(product){c, stride, true, keep, a, b});
+}

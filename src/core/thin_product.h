@@ -1,0 +1,20 @@
+/* The two products of a block of samples, each of which is thin on one side. */
+#ifndef CORE_THIN_PRODUCT_H
+#define CORE_THIN_PRODUCT_H
+
+#include <hebbsim/rule.h>
+
+enum {
+    MOST_THIN_SIDE = 24
+};
+
+/* The number of samples in a block that suits this processor. */
+size_t thin_side(void);
+
+/* c <- a b, where the rows of c are `stride` apart. b lies by rows, of whole HEBB_LANES. */
+void thin_product(double *c, size_t stride, hebb_matrix a, hebb_matrix b);
+
+/* The same, added to c after each column is scaled by its `keep`, unless that is NULL. */
+void thin_update(double *c, size_t stride, const double *keep, hebb_matrix a, hebb_matrix b);
+
+#endif
