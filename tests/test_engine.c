@@ -6,8 +6,10 @@
 #include "core/stream.h"
 #include "core/survey.h"
 #include "core/team.h"
+#include "core/thin_product.h"
 #include "sim/run.h"
 #include "sim/statistics.h"
+#include <gsl/gsl_cdf.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,7 +70,8 @@ static double *plain_product(const double *c, double keep, double scale, hebb_ma
 
 TEST(products_match_plain_loops_in_every_layout)
 {
-    static const size_t sizes[][3] = {{1, 1, 1}, {1, 7, 5}, {6, 1, 5}, {6, 7, 1}, {131, 9, 259}};
+    static const size_t sizes[][3] = {{1, 1, 1}, {1, 7, 5}, {6, 1, 5}, {6, 7, 1},
+                                      {9, 3, 2}, {5, 4, 4}, {3, 2, 1}, {131, 9, 259}};
     for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++)
         for (unsigned layout = 0; layout < 4; layout++) {
             hebb_matrix a = random_view(sizes[s][0], sizes[s][1], layout & 1, 1);
@@ -82,7 +85,7 @@ TEST(products_match_plain_loops_in_every_layout)
 
 TEST(a_gram_matrix_is_whole_and_symmetric)
 {
-    for (size_t size = 1; size < 300; size += 133)
+    for (size_t size = 1; size < 400; size = 3 * size + 1)
         for (unsigned layout = 0; layout < 2; layout++) {
             hebb_matrix a = random_view(11, size, layout, 4);
             double *c = test_allocate(size * size, sizeof *c);
@@ -91,6 +94,49 @@ TEST(a_gram_matrix_is_whole_and_symmetric)
             multiply_gram(c, 1, a);
             CHECK_ALL_NEAR(c, expected, size * size, 1e-12);
         }
+}
+
+TEST(thin_products_match_plain_loops_for_every_remainder)
+{
+    enum {
+        COLUMNS = 2 * HEBB_LANES
+    };
+    const double *keep = random_matrix(1, COLUMNS, 5);
+    for (size_t rows = 1; rows <= 31; rows++) {
+        hebb_matrix a = random_view(rows, rows % 2 ? 7 : 40, rows % 3 == 0, 6),
+                    b = random_view(a.columns, COLUMNS, false, 7);
+        double *c = random_matrix(rows, COLUMNS, 8), *expected = plain_product(c, 0, 1, a, b);
+        thin_product(c, COLUMNS, a, b);
+        CHECK_ALL_NEAR(c, expected, rows * COLUMNS, 1e-12);
+        thin_update(c, COLUMNS, keep, a, b);
+        for (size_t k = 0; k < rows * COLUMNS; k++)
+            expected[k] *= 1 + keep[k % COLUMNS];
+        CHECK_ALL_NEAR(c, expected, rows * COLUMNS, 1e-12);
+    }
+}
+
+/* Bins a tenth wide, out into the tails, each within five standard errors. */
+TEST(normal_values_are_normal)
+{
+    enum {
+        COUNT = 4000000,
+        BINS = 84
+    };
+    double *values = test_allocate(COUNT, sizeof *values), counts[BINS] = {0};
+    generator *room = test_allocate(1, sizeof *room);
+    random_normals(stream_open(&(stream){gsl_rng_taus2, 1, 0}, FOR_NOISE, 0, room), 2, values,
+                   COUNT);
+    for (size_t k = 0; k < COUNT; k++)
+        counts[(size_t)fmin(fmax(5 * values[k] + BINS / 2.0, 0), BINS - 1)]++;
+    double chi2 = 0;
+    for (size_t k = 0; k < BINS; k++) {
+        double low = ((double)k - BINS / 2.0) / 10;
+        double expected = COUNT * ((k + 1 < BINS ? gsl_cdf_ugaussian_P(low + 0.1) : 1) -
+                                   (k > 0 ? gsl_cdf_ugaussian_P(low) : 0));
+        CHECK_NEAR(counts[k], expected, 5 * sqrt(expected));
+        chi2 += pow(counts[k] - expected, 2) / expected;
+    }
+    CHECK_BELOW(chi2, gsl_cdf_chisq_Pinv(0.999, BINS - 1));
 }
 
 TEST(a_shuffle_is_a_permutation)

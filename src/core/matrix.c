@@ -10,7 +10,7 @@ enum {
     TILE_ROWS = 128,
     TILE_COLUMNS = 256,
     GRAM_TILE = 128,
-    SUM_LANES = 16
+    TINY_SIDE = 4
 };
 
 typedef struct {
@@ -48,9 +48,42 @@ static int blas_stride(hebb_matrix m)
     return (int)larger(1, lies_by_rows(m) ? m.row_step : larger(m.column_step, m.rows));
 }
 
+/* One column of c, for a depth that is known when compiling. */
+__attribute__((always_inline)) static inline void multiply_column(product p, size_t column,
+                                                                  size_t depth)
+{
+    double factors[TINY_SIDE];
+    for (size_t k = 0; k < depth; k++)
+        factors[k] = p.scale * p.b.data[k * p.b.row_step + column * p.b.column_step];
+    for (size_t r = 0; r < p.a.rows; r++) {
+        double *c = p.c + r * p.stride + column, sum = p.keep == 0 ? 0 : p.keep * *c;
+        for (size_t k = 0; k < depth; k++)
+            sum += p.a.data[r * p.a.row_step + k * p.a.column_step] * factors[k];
+        *c = sum;
+    }
+}
+
+/* At this size a call of BLAS is all overhead, and takes a lock that every thread shares. */
+static void multiply_by_tiny(product p)
+{
+    for (size_t column = 0; column < p.b.columns; column++)
+        if (p.b.rows == 1)
+            multiply_column(p, column, 1);
+        else if (p.b.rows == 2)
+            multiply_column(p, column, 2);
+        else if (p.b.rows == 3)
+            multiply_column(p, column, 3);
+        else
+            multiply_column(p, column, 4);
+}
+
 void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_matrix a,
                     hebb_matrix b)
 {
+    if (b.rows > 0 && b.rows <= TINY_SIDE && b.columns <= TINY_SIDE) {
+        multiply_by_tiny((product){c, stride, keep, scale, a, b});
+        return;
+    }
     cblas_dgemm(CblasRowMajor, blas_order(a), blas_order(b), (int)a.rows, (int)b.columns,
                 (int)a.columns, scale, a.data, blas_stride(a), b.data, blas_stride(b), keep, c,
                 (int)stride);
@@ -88,48 +121,69 @@ static void gram_band(void *context, size_t index, void *scratch)
     cblas_dsyrk(CblasRowMajor, CblasLower, blas_order(band), (int)band.rows, (int)band.columns, 1,
                 band.data, blas_stride(band), p->keep, rows + first, (int)size);
 
-    for (size_t j = 0; j < first + band.rows; j++)
-        for (size_t i = larger(first, j + 1); i < first + band.rows; i++)
-            p->c[j * size + i] = p->c[i * size + j];
+    /* A few rows at a time, so that the lines that are read stay in the nearest cache. */
+    for (size_t top = first, end = first + band.rows; top < end; top += HEBB_LANES)
+        for (size_t j = 0, stop = smaller(top + HEBB_LANES, end); j < stop; j++)
+            for (size_t i = larger(top, j + 1); i < stop; i++)
+                p->c[j * size + i] = p->c[i * size + j];
+}
+
+static void gram_of_tiny(double *c, double keep, hebb_matrix a)
+{
+    for (size_t i = 0; i < a.columns; i++)
+        for (size_t j = 0; j <= i; j++) {
+            const double *x = a.data + i * a.column_step, *y = a.data + j * a.column_step;
+            double sums[4] = {keep == 0 ? 0 : keep * c[i * a.columns + j]};
+            size_t r = 0;
+            for (; r + 4 <= a.rows; r += 4)
+                for (size_t k = 0; k < 4; k++)
+                    sums[k] += x[(r + k) * a.row_step] * y[(r + k) * a.row_step];
+            for (; r < a.rows; r++)
+                sums[0] += x[r * a.row_step] * y[r * a.row_step];
+            c[i * a.columns + j] = c[j * a.columns + i] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        }
 }
 
 void multiply_gram(double *c, double keep, hebb_matrix a)
 {
-    team_for(pieces(a.columns, GRAM_TILE), 0, gram_band,
-             &(product){c, a.columns, keep, 1, hebb_transposed(a), a});
+    if (a.columns <= TINY_SIDE)
+        gram_of_tiny(c, keep, a);
+    else
+        team_for(pieces(a.columns, GRAM_TILE), 0, gram_band,
+                 &(product){c, a.columns, keep, 1, hebb_transposed(a), a});
 }
 
-/* Sums run in a fixed number of lanes, so that every vector width adds in the same order. */
-static inline double add_lanes(double *lanes)
+/* The sum of a b, or of (a - b)^2. The lanes are fixed, so every processor adds in one order. */
+__attribute__((always_inline)) static inline double sum_terms(const double *a, const double *b,
+                                                              size_t count, bool of_gaps)
 {
-    for (size_t k = 0; k < SUM_LANES / 2; k++)
-        lanes[k] += lanes[k + SUM_LANES / 2];
-    return ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) +
-           ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]));
+#define TERM(x, y) (of_gaps ? ((x) - (y)) * ((x) - (y)) : (x) * (y))
+    const quad *x = (const quad *)a, *y = (const quad *)b, *end = x + count / 4;
+    quad first = {0}, second = {0}, third = {0}, fourth = {0};
+    for (; end - x >= 4; x += 4, y += 4) {
+        first += TERM(x[0], y[0]);
+        second += TERM(x[1], y[1]);
+        third += TERM(x[2], y[2]);
+        fourth += TERM(x[3], y[3]);
+    }
+    for (; x < end; x++, y++)
+        fourth += TERM(*x, *y);
+    double rest = 0;
+    for (size_t i = count / 4 * 4; i < count; i++)
+        rest += TERM(a[i], b[i]);
+    quad all = (first + second) + (third + fourth);
+    return ((all[0] + all[2]) + (all[1] + all[3])) + rest;
+#undef TERM
 }
 
 HEBB_VECTORISED static double sum_products(const double *a, const double *b, size_t count)
 {
-    double lanes[SUM_LANES] = {0}, rest = 0;
-    size_t i = 0;
-    for (; i + SUM_LANES <= count; i += SUM_LANES)
-        for (size_t k = 0; k < SUM_LANES; k++)
-            lanes[k] += a[i + k] * b[i + k];
-    for (; i < count; i++)
-        rest += a[i] * b[i];
-    return count < SUM_LANES ? rest : add_lanes(lanes) + rest;
+    return sum_terms(a, b, count, false);
 }
 
 HEBB_VECTORISED static double sum_squared_gaps(const double *a, const double *b, size_t count)
 {
-    double lanes[SUM_LANES] = {0}, rest = 0;
-    size_t i = 0;
-    for (; i + SUM_LANES <= count; i += SUM_LANES)
-        for (size_t k = 0; k < SUM_LANES; k++)
-            lanes[k] += (a[i + k] - b[i + k]) * (a[i + k] - b[i + k]);
-    for (; i < count; i++)
-        rest += (a[i] - b[i]) * (a[i] - b[i]);
-    return add_lanes(lanes) + rest;
+    return sum_terms(a, b, count, true);
 }
 
 double dot_long(const double *a, const double *b, size_t count)

@@ -4,6 +4,9 @@
 
 #include <hebbsim/rule.h>
 
+/* Four doubles at any address. GCC handles wider vectors badly where the registers are narrower. */
+typedef double quad __attribute__((vector_size(32), aligned(8), may_alias));
+
 /* c <- keep c + scale a b, where the rows of c are `stride` apart. Idle threads help. */
 void multiply(double *c, size_t stride, double keep, double scale, hebb_matrix a, hebb_matrix b);
 

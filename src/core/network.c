@@ -5,7 +5,6 @@
 #include "core/memory.h"
 #include "core/method.h"
 #include "core/team.h"
-#include <gsl/gsl_randist.h>
 #include <string.h>
 
 static const hebb_host HOST = {.multiply = multiply, .for_each = team_for};
@@ -82,8 +81,7 @@ void network_random_weights(const learner *by, const stream *from, double *weigh
     gsl_rng *rng = stream_open(from, FOR_START, 0, &room);
     for (size_t i = 0; i < by->outputs; i++) {
         double *row = weights + i * by->inputs;
-        for (size_t j = 0; j < by->inputs; j++)
-            row[j] = gsl_ran_gaussian_ziggurat(rng, 1);
+        random_normals(rng, 1, row, by->inputs);
         double norm = sqrt(dot(row, row, by->inputs));
         for (size_t j = 0; norm > 0 && j < by->inputs; j++)
             row[j] *= by->setup.start_length / norm;

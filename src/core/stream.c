@@ -51,26 +51,26 @@ static bool gives_sound_words(const gsl_rng_type *type)
            type == gsl_rng_mt19937 || type == gsl_rng_gfsr4;
 }
 
-static uint32_t word_from_bytes(gsl_rng *rng)
+static unsigned long word_from_bytes(void *rng)
 {
-    uint32_t word = 0;
-    for (size_t k = 0; k < sizeof word; k++)
-        word = word << 8 | (uint32_t)gsl_rng_uniform_int(rng, 256);
+    unsigned long word = 0;
+    for (size_t k = 0; k < sizeof(uint32_t); k++)
+        word = word << 8 | gsl_rng_uniform_int(rng, 256);
     return word;
+}
+
+word_source words_of(gsl_rng *rng)
+{
+    return gives_sound_words(rng->type) ? (word_source){rng->type->get, rng->state}
+                                        : (word_source){word_from_bytes, rng};
 }
 
 void random_words(gsl_rng *rng, uint32_t *words, size_t count)
 {
-    if (!gives_sound_words(rng->type)) {
-        for (size_t i = 0; i < count; i++)
-            words[i] = word_from_bytes(rng);
-        return;
-    }
-    unsigned long (*next)(void *) = rng->type->get;
-    void *state = rng->state;
+    word_source next = words_of(rng);
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
-        words[i] = (uint32_t)next(state);
+        words[i] = (uint32_t)next.draw(next.state);
 }
 
 const gsl_rng_type *generator_named(const char *name)

@@ -34,8 +34,17 @@ typedef struct {
 /* Seeds `room` for one chunk. No two chunks of one trial and purpose start alike. */
 gsl_rng *stream_open(const stream *from, purpose use, uint64_t chunk, generator *room);
 
-/* Fills `words` with 32 random bits each, whatever the generator's own range. */
+/* draw(state) gives 32 random bits, whatever the generator's own range. */
+typedef struct {
+    unsigned long (*draw)(void *state);
+    void *state;
+} word_source;
+
+word_source words_of(gsl_rng *rng);
+
+/* Both give the same first values whatever the count. */
 void random_words(gsl_rng *rng, uint32_t *words, size_t count);
+void random_normals(gsl_rng *rng, double deviation, double *values, size_t count);
 
 /* Where `index` goes in a random permutation of `count` items. Needs no table. */
 uint64_t stream_shuffle(const stream *from, purpose use, uint64_t epoch, uint64_t count,

@@ -1,4 +1,5 @@
-/* Blocks of rows are predicted and put into text side by side, then written in order. */
+/* Blocks of rows are predicted and put into text side by side, while one thread writes those
+ * before. */
 #include "io/prediction_file.h"
 #include "core/classify.h"
 #include "core/memory.h"
@@ -6,12 +7,14 @@
 #include "io/decimal.h"
 #include "io/npy.h"
 #include "io/output.h"
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_BLOCK_ROWS = 256,
     BLOCK_VALUES = 1 << 18,
-    BLOCKS_AT_ONCE = 32
+    BLOCKS_AT_ONCE = 16
 };
 
 typedef struct {
@@ -22,8 +25,12 @@ typedef struct {
 
 typedef struct {
     const prediction_file *of;
+    FILE *file;
     size_t first, block_rows;
-    block_output blocks[BLOCKS_AT_ONCE];
+    block_output blocks[BLOCKS_AT_ONCE], earlier[BLOCKS_AT_ONCE];
+    size_t earlier_count;
+    int cause;  /* the errno of a failed write, which may be another thread's */
+    bool whole; /* all the blocks written so far */
 } writing;
 
 size_t predictable_rows(const prediction_file *self, size_t first, size_t count, uint32_t *chosen)
@@ -112,6 +119,27 @@ static void predict_block(void *context, size_t index, void *scratch)
     output->whole &= fclose(file) == 0;
 }
 
+static void write_earlier(writing *job)
+{
+    for (size_t k = 0; k < job->earlier_count; k++) {
+        job->whole &= job->earlier[k].whole;
+        if (job->whole)
+            fwrite(job->earlier[k].bytes, 1, job->earlier[k].size, job->file);
+        free(job->earlier[k].bytes);
+    }
+    job->earlier_count = 0;
+    if (!job->cause && ferror(job->file))
+        job->cause = errno;
+}
+
+static void write_or_predict(void *context, size_t index, void *scratch)
+{
+    if (index == 0)
+        write_earlier(context);
+    else
+        predict_block(context, index - 1, scratch);
+}
+
 bool prediction_file_write(FILE *file, const void *context, hebb_error *error)
 {
     const prediction_file *self = context;
@@ -121,18 +149,17 @@ bool prediction_file_write(FILE *file, const void *context, hebb_error *error)
         npy_write_header(file, rows, self->saved->outputs);
     else if (!write_header(file, self->saved, error))
         return false;
-    bool done = true;
-    for (size_t first = 0; done && first < rows && !ferror(file);
-         first += BLOCKS_AT_ONCE * block_rows) {
-        writing job = {.of = self, .first = first, .block_rows = block_rows};
-        size_t count = smaller(BLOCKS_AT_ONCE, pieces(rows - first, block_rows));
-        done = team_for(count, block_rows * width * sizeof(double), predict_block, &job);
-        for (size_t k = 0; k < count; k++) {
-            done &= job.blocks[k].whole;
-            if (done)
-                fwrite(job.blocks[k].bytes, 1, job.blocks[k].size, file);
-            free(job.blocks[k].bytes);
-        }
+    writing job = {.of = self, .file = file, .block_rows = block_rows, .whole = true};
+    for (; job.whole && job.first < rows && !job.cause; job.first += BLOCKS_AT_ONCE * block_rows) {
+        size_t count = smaller(BLOCKS_AT_ONCE, pieces(rows - job.first, block_rows));
+        memset(job.blocks, 0, sizeof job.blocks);
+        if (!team_for(1 + count, block_rows * width * sizeof(double), write_or_predict, &job))
+            job.whole = false;
+        write_earlier(&job); /* in case no thread had the scratch to start */
+        memcpy(job.earlier, job.blocks, sizeof job.blocks);
+        job.earlier_count = count;
     }
-    return done || FAIL(error, "out of memory");
+    write_earlier(&job);
+    errno = job.cause;
+    return job.whole || FAIL(error, "out of memory");
 }

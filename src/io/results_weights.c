@@ -3,10 +3,12 @@
 
 #include "core/hash.h"
 #include "core/memory.h"
+#include "core/team.h"
 #include "io/model.h"
 #include "io/npy.h"
 #include "io/output.h"
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 static const char *const SERIES_FILES[] = {"weights.npy", "weights_mean.npy",
@@ -89,19 +91,40 @@ bool finished_series_intact(const char *folder, const series *finished)
            (checksum_series(folder, finished, &sum) && sum == finished->outcome.saved);
 }
 
+typedef struct {
+    const char *folder;
+    const experiment *results;
+    atomic_bool failed;
+    hebb_error *error; /* the first */
+} saving_best;
+
+static bool write_if_best(const saving_best *job, const series *of, hebb_error *error)
+{
+    char name[FOLDER_NAME_SIZE];
+    if (!of->best || !series_folder(of, name))
+        return true;
+    const source *from = experiment_borrow_source(job->results, of, error);
+    if (!from)
+        return false;
+    bool ok = write_series(job->folder, name, from, of, error);
+    experiment_return_source(job->results, from);
+    return ok;
+}
+
+static void save_series(void *context, size_t index, void *scratch)
+{
+    (void)scratch;
+    saving_best *job = context;
+    hebb_error error;
+    if (!write_if_best(job, &job->results->series[index], &error) &&
+        !atomic_exchange(&job->failed, true))
+        *job->error = error;
+}
+
+/* Large weights take a while to write, so the rules go side by side. */
 bool write_best_series(const char *folder, const experiment *results, hebb_error *error)
 {
-    for (const series *of = results->series; of < results->series + results->series_count; of++) {
-        char name[FOLDER_NAME_SIZE];
-        if (!of->best || !series_folder(of, name))
-            continue;
-        const source *from = experiment_borrow_source(results, of, error);
-        if (!from)
-            return false;
-        bool ok = write_series(folder, name, from, of, error);
-        experiment_return_source(results, from);
-        if (!ok)
-            return false;
-    }
-    return true;
+    saving_best job = {.folder = folder, .results = results, .error = error};
+    team_for(results->series_count, 0, save_series, &job);
+    return !job.failed;
 }

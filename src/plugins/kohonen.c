@@ -13,7 +13,7 @@
 enum {
     MOST_BLOCK = 128,
     MOST_DIRECT_UNITS = 4, /* up to here, products cost more than they save */
-    MOST_DIRECT_WEIGHTS = 48,
+    FEW_INPUTS = 8,
 };
 
 typedef struct {
@@ -147,6 +147,43 @@ CLONED void present_block(const hebb_batch *batch, layer *rows, size_t first, si
     }
 }
 
+static bool goes_by_input(const hebb_source *source)
+{
+    return source->inputs <= FEW_INPUTS && source->outputs > MOST_DIRECT_UNITS;
+}
+
+/* With few inputs the distances are measured directly, a row in each lane. */
+CLONED size_t nearest_by_input(const hebb_panel *panel, const double *x, size_t n)
+{
+    quad best = {INFINITY, INFINITY, INFINITY, INFINITY};
+    quad_mask rows = {0, 1, 2, 3}, winners = {0};
+    for (size_t i = 0; i < panel->units; i += 4, rows += 4) {
+        quad distance = {0};
+        for (size_t j = 0; j < n; j++) {
+            quad gap = x[j] - *(const quad *)(panel->weights + j * panel->stride + i);
+            distance += gap * gap;
+        }
+        quad_mask closer = (distance < best) & (rows < (int64_t)panel->units);
+        best = (quad)((closer & (quad_mask)distance) | (~closer & (quad_mask)best));
+        winners = (closer & rows) | (~closer & winners);
+    }
+    double least_distance = lower(lower(best[0], best[1]), lower(best[2], best[3]));
+    quad_mask first = winners | ((best > least_distance) & INT64_MAX);
+    return least(least((size_t)first[0], (size_t)first[1]),
+                 least((size_t)first[2], (size_t)first[3]));
+}
+
+CLONED void present_by_input(const hebb_batch *batch, const hebb_panel *panel)
+{
+    size_t n = batch->setup->source->inputs;
+    for (size_t t = 0; t < batch->count; t++) {
+        const double *x = batch->inputs + t * n;
+        double *w = panel->weights + nearest_by_input(panel, x, n);
+        for (size_t j = 0; j < n; j++, w += panel->stride)
+            *w += batch->rates[t] * (x[j] - *w);
+    }
+}
+
 /* The samples' products with each other should cost little beside those with the rows. */
 static size_t block_size(size_t n, size_t m)
 {
@@ -157,7 +194,11 @@ HEBB_VECTORISED static void kohonen_update(const hebb_batch *batch, const hebb_p
 {
     size_t n = batch->setup->source->inputs, m = panel->units, block = block_size(n, m);
     layer rows = {n, m, panel->stride, panel->weights, .halves = batch->scratch};
-    if (m <= MOST_DIRECT_UNITS || m * n <= MOST_DIRECT_WEIGHTS) {
+    if (goes_by_input(batch->setup->source)) {
+        present_by_input(batch, panel);
+        return;
+    }
+    if (m <= MOST_DIRECT_UNITS) {
         for (size_t t = 0; t < batch->count; t++) {
             const double *x = batch->inputs + t * n;
             double *w = rows.weights + measure_nearest(&rows, x, NULL, 0) * rows.stride;
@@ -190,7 +231,8 @@ static double stable_rate(const hebb_setup *setup)
 static hebb_memory memory(const hebb_setup *setup)
 {
     size_t m = setup->source->outputs, block = block_size(setup->source->inputs, m);
-    return (hebb_memory){.scratch = sizeof(double) * (m + block * (m + block))};
+    return (hebb_memory){.scratch = sizeof(double) * (m + block * (m + block)),
+                         .by_input = goes_by_input(setup->source)};
 }
 
 const hebb_rule hebb_plugin = {

@@ -7,6 +7,9 @@
 /* A helper that is compiled into each clone of a hot function. */
 #define CLONED static inline __attribute__((always_inline))
 
+typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
+typedef int64_t quad_mask __attribute__((vector_size(4 * sizeof(int64_t))));
+
 enum {
     STRIP = 64, /* rows of a matrix in one task */
     WORTH_SHARING = 1 << 18,

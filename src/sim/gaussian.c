@@ -6,7 +6,6 @@
 #include "core/matrix.h"
 #include "core/memory.h"
 #include "sim/measures/fresh.h"
-#include <gsl/gsl_randist.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -104,12 +103,10 @@ static void draw_map(gaussian *self)
     size_t n = self->config->inputs, m = self->config->outputs;
     generator room;
     gsl_rng *rng = stream_open(&self->config->seeding, FOR_MAP, 0, &room);
-    double deviation = 1 / sqrt((double)n);
+    random_normals(rng, 1 / sqrt((double)n), self->map, m * n);
     for (size_t i = 0; i < m; i++) {
-        for (size_t j = 0; j < n; j++) {
-            self->map[i * n + j] = gsl_ran_gaussian_ziggurat(rng, deviation);
+        for (size_t j = 0; j < n; j++)
             self->columns[i * n + j] = (uint32_t)j;
-        }
         self->starts[i + 1] = (i + 1) * n;
     }
     self->optimum = (hebb_sparse){self->starts, self->columns, self->map};
@@ -207,17 +204,25 @@ static void gaussian_close(source *self)
     free(self);
 }
 
+enum {
+    SIDE_BY_SIDE = 8
+};
+
 /* Each input is the one before it, shrunk, plus enough that is new to keep the variance at 1. */
 static void draw_inputs(const gaussian_config *config, const draw_request *request)
 {
     generator room;
     gsl_rng *rng = stream_open(&request->from, FOR_INPUTS, request->chunk, &room);
     double correlation = config->correlation, novelty = sqrt((1 - correlation) * (1 + correlation));
-    for (size_t s = 0; s < request->count; s++) {
-        double *x = request->inputs + s * config->inputs;
-        x[0] = gsl_ran_gaussian_ziggurat(rng, 1);
-        for (size_t j = 1; j < config->inputs; j++)
-            x[j] = gsl_ran_gaussian_ziggurat(rng, novelty) + correlation * x[j - 1];
+    size_t n = config->inputs;
+    /* Several samples side by side, since each input has to wait for the one before. */
+    for (size_t first = 0; first < request->count; first += SIDE_BY_SIDE) {
+        size_t count = smaller(SIDE_BY_SIDE, request->count - first);
+        double *rows = request->inputs + first * n;
+        random_normals(rng, 1, rows, count * n);
+        for (size_t j = 1; j < n; j++)
+            for (double *x = rows + j; x < rows + count * n; x += n)
+                x[0] = novelty * x[0] + correlation * x[-1];
     }
 }
 

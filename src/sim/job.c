@@ -40,7 +40,7 @@ static bool any_targets(const job *self)
 
 static void lay_out_trial(const job *self, trial *each, carver *block)
 {
-    size_t samples = smaller(CHUNKS_PER_ROUND * source_chunk(self->source), self->facts.samples);
+    size_t samples = smaller(self->round_samples, self->facts.samples);
     each->inputs = carve(block, samples * self->facts.inputs, sizeof(double));
     if (any_targets(self))
         each->targets = carve(block, samples * self->facts.outputs, sizeof(double));
@@ -73,6 +73,20 @@ static bool fit_learners(job *self, hebb_error *error)
     return true;
 }
 
+/* Threads meet after each round, so a round of narrow samples needs more of them to be worth it. */
+static size_t round_samples(const source *from)
+{
+    enum {
+        LEAST_CHUNKS = 4,
+        ENOUGH_VALUES = 1 << 16
+    };
+    size_t chunks = LEAST_CHUNKS,
+           values = source_chunk(from) * (from->facts.inputs + from->facts.outputs);
+    while (chunks < MOST_ROUND_CHUNKS && chunks * values < ENOUGH_VALUES)
+        chunks *= 2;
+    return chunks * source_chunk(from);
+}
+
 /* A job that knows its sizes, and has neither record nor working space. */
 static job *describe(const experiment *of, size_t group, size_t pair, hebb_error *error)
 {
@@ -97,6 +111,7 @@ static job *describe(const experiment *of, size_t group, size_t pair, hebb_error
         if (self->group->measures >> k & 1)
             self->measurings[k] =
                 (measuring){self->source, plan, self->group->options[k], entry->fixed[k]};
+    self->round_samples = round_samples(self->source);
     self->trial_count = smaller(2, plan->trials - 2 * pair);
     for (size_t t = 0; t < self->trial_count; t++)
         self->trials[t].random = run_stream(plan, 2 * pair + t);

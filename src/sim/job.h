@@ -8,7 +8,7 @@
 #include "sim/group.h"
 
 enum {
-    CHUNKS_PER_ROUND = 4
+    MOST_ROUND_CHUNKS = 32
 };
 
 /* The start of a record. */
@@ -51,7 +51,8 @@ struct job {
     hebb_source facts;
     learner learners[MAX_MEMBERS];
     measuring measurings[MAX_MEASURES];
-    size_t trial_count; /* 2, or 1 for an odd trial out */
+    size_t round_samples; /* whole chunks */
+    size_t trial_count;   /* 2, or 1 for an odd trial out */
     trial trials[2];
 
     job_place *place; /* and the rest of the record after it */

@@ -1,7 +1,7 @@
 /* What the sources that make up their samples have in common. */
 #include "sim/synthetic.h"
 
-#include <gsl/gsl_randist.h>
+#include "core/memory.h"
 
 const measure *const synthetic_measures[] = {
     &weight_error_measure, &test_error_measure, &update_variance_measure, &separation_measure,
@@ -49,6 +49,12 @@ void add_target_noise(const draw_request *request, size_t outputs, double deviat
         return;
     generator room;
     gsl_rng *rng = stream_open(&request->from, FOR_NOISE, request->chunk, &room);
-    for (size_t k = 0; k < request->count * outputs; k++)
-        request->targets[k] += gsl_ran_gaussian_ziggurat(rng, deviation);
+    double noise[512];
+    for (size_t first = 0, total = request->count * outputs; first < total;
+         first += COUNT_OF(noise)) {
+        size_t count = smaller(COUNT_OF(noise), total - first);
+        random_normals(rng, deviation, noise, count);
+        for (size_t k = 0; k < count; k++)
+            request->targets[first + k] += noise[k];
+    }
 }

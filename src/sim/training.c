@@ -12,7 +12,7 @@ typedef struct {
     trial *trial;
     uint64_t stop;
     bool at_checkpoint;
-    batch batches[CHUNKS_PER_ROUND];
+    batch batches[MOST_ROUND_CHUNKS];
     size_t batch_count;
     bool stopped[MAX_MEMBERS]; /* members that diverged in an earlier round */
     bool ok;
@@ -245,7 +245,7 @@ static bool for_each_trial(job *self, turn first, team_task *task, hebb_error *e
 static turn next_round(const job *self)
 {
     uint64_t checkpoint = self->group->members[0]->series->samples[self->place->checkpoint];
-    uint64_t full = round_up(self->place->seen + 1, CHUNKS_PER_ROUND * source_chunk(self->source));
+    uint64_t full = round_up(self->place->seen + 1, self->round_samples);
     turn next = {.stop = smaller(checkpoint, full), .at_checkpoint = checkpoint <= full};
     for (size_t i = 0; i < self->group->count; i++)
         next.stopped[i] = has_stopped(self, i);

@@ -14,8 +14,6 @@ enum {
     MOST_BLOCK = 64, /* samples that change P in one product */
 };
 
-typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
-
 /* Some samples within one period. */
 typedef struct {
     const hebb_host *host;

@@ -2,7 +2,6 @@
 #include "sim/grid/grid.h"
 
 #include "core/memory.h"
-#include <gsl/gsl_randist.h>
 
 enum {
     TILE = 8 /* samples whose targets are summed side by side, as two quads */
@@ -76,9 +75,7 @@ static void draw_inputs(const grid *self, gsl_rng *rng, size_t count, uint32_t *
         random_words(rng, words, pieces(count, 32));
         grid_sign_values(self, words, count, values);
     } else {
-        double deviation = sqrt(self->config.variance);
-        for (size_t k = 0; k < count; k++)
-            values[k] = gsl_ran_gaussian_ziggurat(rng, deviation);
+        random_normals(rng, sqrt(self->config.variance), values, count);
     }
 }
 

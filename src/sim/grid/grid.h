@@ -2,6 +2,7 @@
 #ifndef SIM_GRID_GRID_H
 #define SIM_GRID_GRID_H
 
+#include "core/matrix.h"
 #include "sim/grid/landing.h"
 #include "sim/synthetic.h"
 
@@ -26,9 +27,6 @@ typedef struct {
     double points, occupancy;
     double input_off, target_off;
 } grid_config;
-
-/* Four doubles, at any address that a double may have. */
-typedef double quad __attribute__((vector_size(32), aligned(8), may_alias));
 
 typedef struct {
     synthetic base;
