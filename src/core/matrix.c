@@ -49,8 +49,7 @@ static int blas_stride(hebb_matrix m)
 }
 
 /* One column of c, for a depth that is known when compiling. */
-__attribute__((always_inline)) static inline void multiply_column(product p, size_t column,
-                                                                  size_t depth)
+INLINED void multiply_column(product p, size_t column, size_t depth)
 {
     double factors[TINY_SIDE];
     for (size_t k = 0; k < depth; k++)
@@ -154,8 +153,7 @@ void multiply_gram(double *c, double keep, hebb_matrix a)
 }
 
 /* The sum of a b, or of (a - b)^2. The lanes are fixed, so every processor adds in one order. */
-__attribute__((always_inline)) static inline double sum_terms(const double *a, const double *b,
-                                                              size_t count, bool of_gaps)
+INLINED double sum_terms(const double *a, const double *b, size_t count, bool of_gaps)
 {
 #define TERM(x, y) (of_gaps ? ((x) - (y)) * ((x) - (y)) : (x) * (y))
     const quad *x = (const quad *)a, *y = (const quad *)b, *end = x + count / 4;
@@ -184,6 +182,17 @@ HEBB_VECTORISED static double sum_products(const double *a, const double *b, siz
 HEBB_VECTORISED static double sum_squared_gaps(const double *a, const double *b, size_t count)
 {
     return sum_terms(a, b, count, true);
+}
+
+HEBB_VECTORISED static void sum_squares_by_row(double *sums, hebb_matrix rows)
+{
+    for (size_t r = 0; r < rows.rows; r++, rows.data += rows.row_step)
+        sums[r] = sum_terms(rows.data, rows.data, rows.columns, false);
+}
+
+void row_norms2(double *norms2, hebb_matrix rows)
+{
+    sum_squares_by_row(norms2, rows);
 }
 
 double dot_long(const double *a, const double *b, size_t count)

@@ -7,6 +7,9 @@
 /* Four doubles at any address. GCC handles wider vectors badly where the registers are narrower. */
 typedef double quad __attribute__((vector_size(32), aligned(8), may_alias));
 
+/* A helper that is compiled into each clone of a HEBB_VECTORISED function. */
+#define INLINED __attribute__((always_inline)) static inline
+
 /* c <- keep c + scale a b, where the rows of c are `stride` apart. Idle threads help. */
 void multiply(double *c, size_t stride, double keep, double scale, hebb_matrix a, hebb_matrix b);
 
@@ -29,6 +32,9 @@ static inline double dot(const double *a, const double *b, size_t count)
         sum += a[i] * b[i];
     return sum;
 }
+
+/* Fills in x'x for each row x. */
+void row_norms2(double *norms2, hebb_matrix rows);
 
 /* The sum of (a - b)^2. */
 double distance2(const double *a, const double *b, size_t count);

@@ -41,25 +41,32 @@ static void stage_gram(const learner *by, const staged_batch *staged)
 }
 
 /* Replays the updates before sample t on its net input. */
-static inline void catch_up(const block *b, size_t t, const double *gram, size_t unit)
+INLINED void catch_up(const block *b, size_t t, const double *gram, size_t unit)
 {
-    double *net = b->net + t * b->width + unit, sum[GROUP];
-    const double *gain = b->gain + unit, *keep = b->keep + unit;
-    for (size_t i = 0; i < GROUP; i++)
+    enum {
+        QUADS = GROUP / 4
+    };
+    quad *net = (quad *)(b->net + t * b->width + unit), sum[QUADS];
+    const quad *gain = (const quad *)(b->gain + unit), *keep = (const quad *)(b->keep + unit);
+    size_t step = b->width / 4;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < QUADS; i++)
         sum[i] = net[i];
-    if (b->shrinks)
-        for (size_t k = 0; k < t; k++, gain += b->width, keep += b->width)
-            for (size_t i = 0; i < GROUP; i++)
-                sum[i] = keep[i] * sum[i] + gram[k] * gain[i];
-    else
-        for (size_t k = 0; k < t; k++, gain += b->width)
-            for (size_t i = 0; i < GROUP; i++)
-                sum[i] += gram[k] * gain[i];
-    for (size_t i = 0; i < GROUP; i++)
+    for (size_t k = 0; k < t; k++, gain += step, keep += step) {
+        if (b->shrinks)
+#pragma GCC unroll 8
+            for (size_t i = 0; i < QUADS; i++)
+                sum[i] *= keep[i];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < QUADS; i++)
+            sum[i] += gram[k] * gain[i];
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < QUADS; i++)
         net[i] = sum[i];
 }
 
-static inline bool any_not_one(const double *values, size_t count)
+INLINED bool any_not_one(const double *values, size_t count)
 {
     int64_t found = 0;
 #pragma omp simd reduction(| : found)
@@ -69,8 +76,8 @@ static inline bool any_not_one(const double *values, size_t count)
 }
 
 /* A panel's targets are a short piece of each long row, which the processor does not foresee. */
-static inline void prefetch_targets(const learner *by, const staged_batch *staged,
-                                    const hebb_panel *panel, size_t t)
+INLINED void prefetch_targets(const learner *by, const staged_batch *staged,
+                              const hebb_panel *panel, size_t t)
 {
     if (!staged->batch.targets || t >= staged->batch.count)
         return;

@@ -10,15 +10,14 @@ enum {
 
 static void stage_norms(const learner *by, const staged_batch *staged)
 {
-    const double *x = staged->batch.inputs;
-    for (size_t t = 0; t < staged->batch.count; t++, x += by->inputs)
-        staged->norms2[t] = dot(x, x, by->inputs);
+    row_norms2(staged->norms2,
+               hebb_view(staged->batch.inputs, staged->batch.count, by->inputs, by->inputs));
 }
 
 /* Learns g and finds the net input for the next x in one pass, for HEBB_LANES units. */
-static inline void learn_lanes(double *restrict w, size_t stride, size_t inputs, const double *g,
-                               const double *next, const double *restrict gain,
-                               const double *restrict keep, double *restrict net)
+INLINED void learn_lanes(double *restrict w, size_t stride, size_t inputs, const double *g,
+                         const double *next, const double *restrict gain,
+                         const double *restrict keep, double *restrict net)
 {
     double sum[HEBB_LANES] = {0};
     for (size_t j = 0; j < inputs; j++, w += stride) {
@@ -33,10 +32,32 @@ static inline void learn_lanes(double *restrict w, size_t stride, size_t inputs,
         net[i] = sum[i];
 }
 
-HEBB_VECTORISED static void train_few_inputs(const learner *by, const staged_batch *staged,
-                                             const hebb_panel *panel, void *scratch)
+/* The same for one unit, whose weights lie in a row. */
+INLINED double learn_row(double *restrict w, size_t inputs, const double *g, const double *next,
+                         double gain, double keep)
 {
-    (void)scratch;
+    quad early = {0}, late = {0};
+    double rest = 0;
+    size_t j = 0;
+    for (; j + 4 <= inputs; j += 4) {
+        quad learnt = keep * *(quad *)(w + j) + gain * *(const quad *)(g + j);
+        *(quad *)(w + j) = learnt;
+        /* Two sums take turns, so that neither waits for its last addition. */
+        quad sum = early + learnt * *(const quad *)(next + j);
+        early = late;
+        late = sum;
+    }
+    for (; j < inputs; j++) {
+        w[j] = keep * w[j] + gain * g[j];
+        rest += w[j] * next[j];
+    }
+    quad all = early + late;
+    return inputs < 4 ? rest : ((all[0] + all[2]) + (all[1] + all[3])) + rest;
+}
+
+INLINED void train_directly(const learner *by, const staged_batch *staged, const hebb_panel *panel,
+                            size_t width)
+{
     size_t n = by->inputs, count = staged->batch.count;
     const double *x = staged->batch.inputs, *g = transformed_inputs(by, staged);
     _Alignas(64) double net[WIDE_PANEL], gain[WIDE_PANEL] = {0}, keep[WIDE_PANEL];
@@ -44,34 +65,33 @@ HEBB_VECTORISED static void train_few_inputs(const learner *by, const staged_bat
     /* Step 0 has no gain. It only finds the first net input. */
     for (size_t step = 0; step <= count; step++) {
         size_t t = step > 0 ? step - 1 : 0, next = step < count ? step : t;
-        for (size_t i = 0; i < WIDE_PANEL; i++)
+        for (size_t i = 0; i < width; i++)
             keep[i] = 1;
         if (step > 0)
             ask_gain(by, staged, panel, t, net, gain, keep);
-        for (size_t i = 0; i < panel->stride; i += HEBB_LANES)
-            learn_lanes(panel->weights + i, panel->stride, n, g + t * n, x + next * n, gain + i,
-                        keep + i, net + i);
+        if (width == WIDE_PANEL)
+            for (size_t i = 0; i < panel->stride; i += HEBB_LANES)
+                learn_lanes(panel->weights + i, panel->stride, n, g + t * n, x + next * n, gain + i,
+                            keep + i, net + i);
+        else
+            for (size_t i = 0; i < panel->units; i++)
+                net[i] =
+                    learn_row(panel->weights + i * n, n, g + t * n, x + next * n, gain[i], keep[i]);
     }
+}
+
+HEBB_VECTORISED static void train_few_inputs(const learner *by, const staged_batch *staged,
+                                             const hebb_panel *panel, void *scratch)
+{
+    (void)scratch;
+    train_directly(by, staged, panel, WIDE_PANEL);
 }
 
 HEBB_VECTORISED static void train_few_units(const learner *by, const staged_batch *staged,
                                             const hebb_panel *panel, void *scratch)
 {
     (void)scratch;
-    size_t n = by->inputs;
-    const double *x = staged->batch.inputs, *g = transformed_inputs(by, staged);
-    for (size_t t = 0; t < staged->batch.count; t++, x += n, g += n) {
-        double net[NARROW_PANEL], gain[NARROW_PANEL] = {0}, keep[NARROW_PANEL] = {1, 1, 1, 1};
-        for (size_t i = 0; i < panel->units; i++)
-            net[i] = dot(panel->weights + i * n, x, n);
-        ask_gain(by, staged, panel, t, net, gain, keep);
-        for (size_t i = 0; i < panel->units; i++) {
-            double *w = panel->weights + i * n, gain_i = gain[i], keep_i = keep[i];
-#pragma omp simd
-            for (size_t j = 0; j < n; j++)
-                w[j] = keep_i * w[j] + gain_i * g[j];
-        }
-    }
+    train_directly(by, staged, panel, NARROW_PANEL);
 }
 
 const method few_inputs_method = {

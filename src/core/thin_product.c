@@ -44,8 +44,7 @@ enum {
     TILE_ROWS = 6
 }; /* with two vectors a row, the sums fill 12 of the 16 registers */
 
-AVX2 __attribute__((always_inline)) static inline void multiply_tile(product p, size_t row,
-                                                                     size_t rows, size_t column)
+AVX2 INLINED void multiply_tile(product p, size_t row, size_t rows, size_t column)
 {
     double *c = p.c + row * p.stride + column;
     const double *a = p.a.data + row * p.a.row_step, *b = p.b.data + column;
@@ -74,8 +73,7 @@ AVX2 __attribute__((always_inline)) static inline void multiply_tile(product p, 
 }
 
 /* Takes `rows` at a time from `first` on, and returns the first row that is left over. */
-AVX2 __attribute__((always_inline)) static inline size_t multiply_rows(product p, size_t first,
-                                                                       size_t rows)
+AVX2 INLINED size_t multiply_rows(product p, size_t first, size_t rows)
 {
     for (; first + rows <= p.a.rows; first += rows)
         for (size_t column = 0; column < p.b.columns; column += HEBB_LANES)

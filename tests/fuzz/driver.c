@@ -10,7 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    char folder[] = P_tmpdir "/hebbsim-fuzz-XXXXXX";
+    /* In memory, since a disk would set the pace. */
+    char folder[] = "/dev/shm/hebbsim-fuzz-XXXXXX";
     char path[sizeof folder + sizeof "/input"];
     if (!mkdtemp(folder))
         abort();

@@ -3,7 +3,6 @@
 #include "core/team.h"
 #include <string.h>
 
-#define INLINED static inline __attribute__((always_inline))
 
 /* As wide as AVX2's registers, since wider types spill there. */
 typedef int32_t lanes __attribute__((vector_size(32), may_alias));
