@@ -1,8 +1,8 @@
 /* The probes of a tile step together, strip by strip, so that a strip's weights stay in cache. */
 #include "sim/patterns/recall.h"
+#include "core/matrix.h"
 #include "core/team.h"
 #include <string.h>
-
 
 /* As wide as AVX2's registers, since wider types spill there. */
 typedef int32_t lanes __attribute__((vector_size(32), may_alias));
