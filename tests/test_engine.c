@@ -102,8 +102,8 @@ TEST(thin_products_match_plain_loops_for_every_remainder)
         COLUMNS = 2 * HEBB_LANES
     };
     const double *keep = random_matrix(1, COLUMNS, 5);
-    for (size_t rows = 1; rows <= 31; rows++) {
-        hebb_matrix a = random_view(rows, rows % 2 ? 7 : 40, rows % 3 == 0, 6),
+    for (size_t rows = 1; rows < 4000; rows += rows < 31 ? 1 : 3000) {
+        hebb_matrix a = random_view(rows, rows % 4 == 0 ? 7 : 40, rows % 3 == 0, 6),
                     b = random_view(a.columns, COLUMNS, false, 7);
         double *c = random_matrix(rows, COLUMNS, 8), *expected = plain_product(c, 0, 1, a, b);
         thin_product(c, COLUMNS, a, b);

@@ -7,11 +7,13 @@
 #include "core/network.h"
 #include "core/survey.h"
 #include "core/team.h"
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     BATCHES_AT_ONCE = 4,
+    SCREENED_AT_ONCE = 1 << 16,
     MAX_SIZE = 1 << 20
 };
 
@@ -26,6 +28,32 @@ struct hebb_network {
     bool weights_stale;
 };
 
+typedef struct {
+    const double *values;
+    size_t count;
+    atomic_bool suspect;
+} screening;
+
+static void screen_piece(void *context, size_t index, void *scratch)
+{
+    (void)scratch;
+    screening *job = context;
+    const double *piece = job->values + index * SCREENED_AT_ONCE;
+    if (!isfinite(
+            dot(piece, piece, smaller(SCREENED_AT_ONCE, job->count - index * SCREENED_AT_ONCE))))
+        job->suspect = true;
+}
+
+static bool surely_finite(const double *values, size_t count)
+{
+    screening job = {.values = values, .count = count};
+    if (count <= SCREENED_AT_ONCE)
+        screen_piece(&job, 0, NULL);
+    else
+        team_for(pieces(count, SCREENED_AT_ONCE), 0, screen_piece, &job);
+    return !job.suspect;
+}
+
 static bool check_values(const double *values, size_t rows, size_t columns, hebb_signal signal,
                          const char *what, hebb_error *error)
 {
@@ -33,7 +61,7 @@ static bool check_values(const double *values, size_t rows, size_t columns, hebb
         return true;
     if (!values)
         return REFUSE(error, "the %s are NULL", what);
-    if (signal != HEBB_BINARY && isfinite(dot(values, values, rows * columns)))
+    if (signal != HEBB_BINARY && surely_finite(values, rows * columns))
         return true;
     for (size_t k = 0; k < rows * columns; k++)
         if (signal == HEBB_BINARY ? values[k] != 0 && values[k] != 1 : !isfinite(values[k]))

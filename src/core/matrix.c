@@ -20,18 +20,6 @@ typedef struct {
     hebb_matrix a, b;
 } product;
 
-static hebb_matrix some_rows(hebb_matrix m, size_t first, size_t most)
-{
-    m.data += first * m.row_step;
-    m.rows = smaller(most, m.rows - first);
-    return m;
-}
-
-static hebb_matrix some_columns(hebb_matrix m, size_t first, size_t most)
-{
-    return hebb_transposed(some_rows(hebb_transposed(m), first, most));
-}
-
 /* Both steps may be 1 in a single row or column, and BLAS checks the stride even then. */
 static bool lies_by_rows(hebb_matrix m)
 {

@@ -2,6 +2,7 @@
 #ifndef CORE_MATRIX_H
 #define CORE_MATRIX_H
 
+#include "core/memory.h"
 #include <hebbsim/rule.h>
 
 /* Four doubles at any address. GCC handles wider vectors badly where the registers are narrower. */
@@ -9,6 +10,18 @@ typedef double quad __attribute__((vector_size(32), aligned(8), may_alias));
 
 /* A helper that is compiled into each clone of a HEBB_VECTORISED function. */
 #define INLINED __attribute__((always_inline)) static inline
+
+static inline hebb_matrix some_rows(hebb_matrix m, size_t first, size_t most)
+{
+    m.data += first * m.row_step;
+    m.rows = smaller(most, m.rows - first);
+    return m;
+}
+
+static inline hebb_matrix some_columns(hebb_matrix m, size_t first, size_t most)
+{
+    return hebb_transposed(some_rows(hebb_transposed(m), first, most));
+}
 
 /* c <- keep c + scale a b, where the rows of c are `stride` apart. Idle threads help. */
 void multiply(double *c, size_t stride, double keep, double scale, hebb_matrix a, hebb_matrix b);

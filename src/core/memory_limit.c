@@ -77,14 +77,17 @@ static double cgroup_limit(void)
     return least;
 }
 
+static double left_under_rlimits(void)
+{
+    return fmin(left_under_rlimit(RLIMIT_AS, "VmSize:"), left_under_rlimit(RLIMIT_DATA, "VmData:"));
+}
+
 double memory_available(void)
 {
     /* fmin passes over a NAN, so an account that is missing sets no limit. */
     double left = fmin(INFINITY, 1024 * read_figure("/proc/meminfo", "MemAvailable:"));
     left = fmin(left, cgroup_limit() - own_bytes("VmRSS:"));
-    left = fmin(left, left_under_rlimit(RLIMIT_AS, "VmSize:"));
-    left = fmin(left, left_under_rlimit(RLIMIT_DATA, "VmData:"));
-    return fmax(left, 0);
+    return fmax(fmin(left, left_under_rlimits()), 0);
 }
 
 bool memory_check(double bytes, const char *what, hebb_error *error)
@@ -97,6 +100,9 @@ bool memory_check(double bytes, const char *what, hebb_error *error)
         return true;
     double unit = bytes < 1e9 ? 1e6 : 1e9;
     const char *name = bytes < 1e9 ? "MB" : "GB";
-    return REFUSE(error, "%s needs %.1f %s of memory, and %.1f %s is available", what, bytes / unit,
-                  name, available / unit, name);
+    return REFUSE(error, "%s needs %.1f %s of memory, and %.1f %s is available%s", what,
+                  bytes / unit, name, available / unit, name,
+                  bytes > left_under_rlimits()
+                      ? " under ulimit, where each thread (see -j) takes up 200 MB more"
+                      : "");
 }

@@ -7,6 +7,10 @@
 #include "core/memory.h"
 #include <string.h>
 
+enum {
+    IN_PLACE_PRODUCTS = 1000000
+};
+
 typedef struct {
     double *c;
     size_t stride;
@@ -25,11 +29,17 @@ HEBB_VECTORISED static void scale_columns(const product *p)
     }
 }
 
-static void multiply_by_blas(const product *p)
+/* In calls small enough for OpenBLAS to work in place. Larger ones run a third slower. */
+static void multiply_in_slices(const product *p)
 {
-    if (p->keep)
-        scale_columns(p);
-    multiply_alone(p->c, p->stride, p->adds, 1, p->a, p->b);
+    size_t room = IN_PLACE_PRODUCTS / p->b.columns;
+    size_t depth = p->adds ? MOST_THIN_SIDE : larger(1, room / p->a.rows);
+    size_t rows = larger(1, room / smaller(depth, p->a.columns));
+    for (size_t r = 0; r < p->a.rows; r += rows)
+        for (size_t k = 0; k < p->a.columns; k += depth)
+            multiply_alone(p->c + r * p->stride, p->stride, p->adds || k > 0, 1,
+                           some_columns(some_rows(p->a, r, rows), k, depth),
+                           some_rows(p->b, k, depth));
 }
 
 #ifdef __x86_64__
@@ -97,7 +107,7 @@ static bool blas_uses_avx2(void)
 }
 #else
 #define blas_uses_avx2() false
-#define multiply_by_avx2 multiply_by_blas
+#define multiply_by_avx2 multiply_in_slices
 #endif
 
 size_t thin_side(void)
@@ -105,13 +115,19 @@ size_t thin_side(void)
     return blas_uses_avx2() ? MOST_THIN_SIDE / 2 : MOST_THIN_SIDE;
 }
 
-/* OpenBLAS's copies pay for themselves once no side is thin. */
+/* With AVX2, OpenBLAS's copies pay for themselves once no side is thin. */
 static void multiply_thin(const product *p)
 {
-    if (blas_uses_avx2() && smaller(p->a.rows, p->a.columns) <= MOST_THIN_SIDE)
+    if (blas_uses_avx2() && smaller(p->a.rows, p->a.columns) <= MOST_THIN_SIDE) {
         multiply_by_avx2(p);
+        return;
+    }
+    if (p->keep)
+        scale_columns(p);
+    if (blas_uses_avx2())
+        multiply_alone(p->c, p->stride, p->adds, 1, p->a, p->b);
     else
-        multiply_by_blas(p);
+        multiply_in_slices(p);
 }
 
 void thin_product(double *c, size_t stride, hebb_matrix a, hebb_matrix b)
