@@ -23,7 +23,7 @@ typedef struct {
     double greatest; /* of those so far */
 } layer;
 
-CLONED double distance2(const double *w, const double *x, size_t n)
+INLINED double distance2(const double *w, const double *x, size_t n)
 {
     double sum = 0;
     if (n < HEBB_LANES) { /* too short to repay the summing of a vector's lanes */
@@ -38,8 +38,8 @@ CLONED double distance2(const double *w, const double *x, size_t n)
 }
 
 /* The nearest row, of those whose score is not above `bar`. With no `products`, of them all. */
-CLONED size_t measure_nearest(const layer *rows, const double *x, const double *products,
-                              double bar)
+INLINED size_t measure_nearest(const layer *rows, const double *x, const double *products,
+                               double bar)
 {
     size_t winner = 0;
     double best = INFINITY;
@@ -53,13 +53,13 @@ CLONED size_t measure_nearest(const layer *rows, const double *x, const double *
     return winner;
 }
 
-CLONED double lower(double a, double b)
+INLINED double lower(double a, double b)
 {
     return a < b ? a : b;
 }
 
 /* In lanes of its own, since Clang will not vectorise a reduction to the least. */
-CLONED double least_score(const double *halves, const double *products, size_t m)
+INLINED double least_score(const double *halves, const double *products, size_t m)
 {
     double lanes[HEBB_LANES], best = INFINITY;
     size_t i = 0;
@@ -76,7 +76,8 @@ CLONED double least_score(const double *halves, const double *products, size_t m
     return best;
 }
 
-CLONED size_t find_nearest(const layer *rows, const double *x, const double *products, double doubt)
+INLINED size_t find_nearest(const layer *rows, const double *x, const double *products,
+                            double doubt)
 {
     const double *halves = rows->halves;
     /* The high half counts the close rows, and if there is just one, the low half names it. */
@@ -90,7 +91,7 @@ CLONED size_t find_nearest(const layer *rows, const double *x, const double *pro
 }
 
 /* Moves a row towards x, and notes its new length. */
-CLONED void move_row(layer *rows, size_t i, const double *x, double rate)
+INLINED void move_row(layer *rows, size_t i, const double *x, double rate)
 {
     double *w = rows->weights + i * rows->stride, sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -125,7 +126,7 @@ static void multiply_strip(void *context, size_t index, void *scratch)
     job->host->multiply(job->products + first, rows->m, 1, 1, job->x, hebb_transposed(strip));
 }
 
-CLONED void present_block(const hebb_batch *batch, layer *rows, size_t first, size_t count)
+INLINED void present_block(const hebb_batch *batch, layer *rows, size_t first, size_t count)
 {
     size_t n = rows->n, m = rows->m;
     double *products = rows->halves + m, *gram = products + count * m, reach = 0;
@@ -153,7 +154,7 @@ static bool goes_by_input(const hebb_source *source)
 }
 
 /* With few inputs the distances are measured directly, a row in each lane. */
-CLONED size_t nearest_by_input(const hebb_panel *panel, const double *x, size_t n)
+INLINED size_t nearest_by_input(const hebb_panel *panel, const double *x, size_t n)
 {
     quad best = {INFINITY, INFINITY, INFINITY, INFINITY};
     quad_mask rows = {0, 1, 2, 3}, winners = {0};
@@ -173,7 +174,7 @@ CLONED size_t nearest_by_input(const hebb_panel *panel, const double *x, size_t 
                  least((size_t)first[2], (size_t)first[3]));
 }
 
-CLONED void present_by_input(const hebb_batch *batch, const hebb_panel *panel)
+INLINED void present_by_input(const hebb_batch *batch, const hebb_panel *panel)
 {
     size_t n = batch->setup->source->inputs;
     for (size_t t = 0; t < batch->count; t++) {

@@ -2,6 +2,7 @@
 #ifndef PLUGINS_LANES_H
 #define PLUGINS_LANES_H
 
+#include "inlined.h"
 #include <hebbsim/rule.h>
 #include <string.h>
 
@@ -15,40 +16,40 @@
                             "no-signed-zeros")))
 #endif
 
-/* A hot function, and a helper that is compiled into each of its clones. */
+/* A hot function whose numbers are all finite, and a helper of one. */
 #define KERNEL TIGHT HEBB_VECTORISED static
-#define INLINED TIGHT __attribute__((always_inline)) static inline
+#define IN_KERNEL TIGHT INLINED
 
 /* A number for each of HEBB_LANES units. */
 typedef struct {
     _Alignas(64) double of[HEBB_LANES];
 } lanes;
 
-INLINED void lanes_fill(lanes *to, double value)
+IN_KERNEL void lanes_fill(lanes *to, double value)
 {
 #pragma omp simd
     for (size_t i = 0; i < HEBB_LANES; i++)
         to->of[i] = value;
 }
 
-INLINED double at_least(double value, double low)
+IN_KERNEL double at_least(double value, double low)
 {
     return value > low ? value : low;
 }
 
-INLINED double at_most(double value, double high)
+IN_KERNEL double at_most(double value, double high)
 {
     return value < high ? value : high;
 }
 
-INLINED double probability(double value)
+IN_KERNEL double probability(double value)
 {
     return at_most(at_least(value, 0), 1);
 }
 
 /* The targets of a panel of up to HEBB_LANES units in each sample, and `spare` for the rest. */
-INLINED void panel_targets(const hebb_batch *batch, const hebb_panel *panel, double spare,
-                           lanes *restrict to)
+IN_KERNEL void panel_targets(const hebb_batch *batch, const hebb_panel *panel, double spare,
+                             lanes *restrict to)
 {
     size_t outputs = batch->setup->source->outputs;
     const double *from = batch->targets + panel->first;

@@ -21,8 +21,8 @@ enum {
 _Static_assert((int)ROUND <= (int)LIST_PADDING, "the lists must fill the last round");
 
 /* Gives each chain's product of factors, and in before[k] its product up to pair k. */
-INLINED void multiply_forwards(const double *restrict factors, const uint32_t *offsets,
-                               size_t pairs, lanes *restrict before, lanes *restrict product)
+IN_KERNEL void multiply_forwards(const double *restrict factors, const uint32_t *offsets,
+                                 size_t pairs, lanes *restrict before, lanes *restrict product)
 {
 #pragma GCC unroll 2
     for (size_t c = 0; c < CHAINS; c++) {
@@ -41,8 +41,8 @@ INLINED void multiply_forwards(const double *restrict factors, const uint32_t *o
 }
 
 /* Gives each chain 2 g (t - y) times the other's product. */
-INLINED void share_error(const lanes *restrict product, const lanes *target, double rate,
-                         lanes *restrict after)
+IN_KERNEL void share_error(const lanes *restrict product, const lanes *target, double rate,
+                           lanes *restrict after)
 {
 #pragma omp simd
     for (size_t i = 0; i < HEBB_LANES; i++) {
@@ -53,8 +53,8 @@ INLINED void share_error(const lanes *restrict product, const lanes *target, dou
 }
 
 /* Changes each factor, and holds it at or below 1, while `after` gathers the old ones. */
-INLINED void update_backwards(double *restrict factors, const uint32_t *offsets, size_t pairs,
-                              const lanes *restrict before, lanes *restrict after)
+IN_KERNEL void update_backwards(double *restrict factors, const uint32_t *offsets, size_t pairs,
+                                const lanes *restrict before, lanes *restrict after)
 {
     for (size_t end = pairs; end > 0; end -= CHAINS)
 #pragma GCC unroll 2
@@ -72,8 +72,8 @@ INLINED void update_backwards(double *restrict factors, const uint32_t *offsets,
         }
 }
 
-INLINED void present(double *restrict factors, lanes *restrict before, const active_list *list,
-                     const lanes *target, double rate)
+IN_KERNEL void present(double *restrict factors, lanes *restrict before, const active_list *list,
+                       const lanes *target, double rate)
 {
     size_t pairs = ((size_t)list->count + ROUND - 1) / ROUND * CHAINS;
     lanes product[CHAINS], after[CHAINS];
@@ -93,7 +93,7 @@ INLINED void present(double *restrict factors, lanes *restrict before, const act
 }
 
 /* Turns weights into factors 1 - w, or back. */
-INLINED void complement(double *restrict to, const double *restrict from, size_t count)
+IN_KERNEL void complement(double *restrict to, const double *restrict from, size_t count)
 {
 #pragma omp simd
     for (size_t k = 0; k < count; k++)

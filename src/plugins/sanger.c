@@ -25,15 +25,15 @@ typedef struct {
 } pipeline;
 
 /* Takes a weight's part out of the residue of its input, and returns the new weight. */
-CLONED double learn(double weight, double *residue, double y, double rate)
+INLINED double learn(double weight, double *residue, double y, double rate)
 {
     *residue -= y * weight;
     return weight + rate * y * *residue;
 }
 
 /* These two present one sample, whose outputs are in y, and leave there the outputs for `next`. */
-CLONED void pass_one(double *w, size_t n, double *y, double rate, double *residues,
-                     const double *next)
+INLINED void pass_one(double *w, size_t n, double *y, double rate, double *residues,
+                      const double *next)
 {
     double now = *y, sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -42,8 +42,8 @@ CLONED void pass_one(double *w, size_t n, double *y, double rate, double *residu
     *y = sum;
 }
 
-CLONED void pass_group(double *w, size_t stride, size_t n, double *y, double rate, double *residues,
-                       const double *next)
+INLINED void pass_group(double *w, size_t stride, size_t n, double *y, double rate,
+                        double *residues, const double *next)
 {
     double y0 = y[0], y1 = y[1], y2 = y[2], y3 = y[3], sum0 = 0, sum1 = 0, sum2 = 0, sum3 = 0;
 #pragma omp simd reduction(+ : sum0, sum1, sum2, sum3)

@@ -1,11 +1,16 @@
-/* Storkey's rule for associative memories, at a cost of n^2 a pattern.
+/* Storkey's rule:  w_ij += (x_i x_j - x_i h_ji - h_ij x_j) / n,  with x in {-1, 1} and no diagonal.
+ * The local field h_ij is the sum of w_ik x_k over k other than i and j.
  *
- * With x in {-1, 1}, no diagonal and h = W x, the local fields are h_ij = h_i - w_ij x_j, so
+ * Storkey (1997), "Increasing the capacity of a Hopfield network without sacrificing
+ * functionality".
+ *
+ * With h = W x, the local fields are h_ij = h_i - w_ij x_j. So a pattern costs n^2, not n^3:
  *
  *     W <- W + (W + W')/n + a x' + x a',  where a = (x/2 - h)/n,  and then the diagonal is cleared.
  *
  * A symmetric W stays so, and merely grows by 1 + 2/n besides the two outer products. A block of
  * patterns then needs one matrix product for its fields and one for its update. */
+#include "inlined.h"
 #include <hebbsim/rule.h>
 #include <string.h>
 
@@ -56,8 +61,8 @@ static void mirror_lower_half(const block *b)
 }
 
 /* Adds to the field h of pattern x what an earlier pattern's a u' + u a' gives, times `growth`. */
-static inline __attribute__((always_inline)) void
-add_earlier(double *h, const double *x, const double *u, const double *a, double growth, size_t n)
+INLINED void add_earlier(double *h, const double *x, const double *u, const double *a,
+                         double growth, size_t n)
 {
     double ux = 0, ax = 0;
 #pragma omp simd reduction(+ : ux, ax)
@@ -111,7 +116,7 @@ static void update_band(void *context, size_t index, void *scratch)
     (void)scratch;
     const band_job *job = context;
     const block *b = job->of;
-    size_t top = ((b->n - 1) / BAND - index) * BAND, end = top + BAND < b->n ? top + BAND : b->n;
+    size_t top = ((b->n - 1) / BAND - index) * BAND, end = least(top + BAND, b->n);
     b->host->multiply(b->weights + top * b->stride, b->stride, job->growth, 1,
                       hebb_transposed(hebb_view(b->x + top, 2 * b->count, end - top, b->n)),
                       hebb_view(b->a, 2 * b->count, end, b->n));
@@ -165,9 +170,9 @@ static void update(const hebb_batch *batch, const hebb_panel *panel)
         panel->state[0] = is_symmetric(&b) ? SYMMETRIC : LOPSIDED;
     }
     /* At most n patterns, since rounding grows with (1 + 2/n) to the power of their number. */
-    size_t most = panel->state[0] == LOPSIDED ? 1 : b.n < BLOCK ? b.n : BLOCK;
+    size_t most = panel->state[0] == LOPSIDED ? 1 : least(b.n, BLOCK);
     for (size_t done = 0; done < batch->count; done += b.count) {
-        b.count = batch->count - done < most ? batch->count - done : most;
+        b.count = least(batch->count - done, most);
         begin_block(&b, batch->inputs + done * b.n, batch->scratch);
         if (panel->state[0] == LOPSIDED)
             store_one(&b);

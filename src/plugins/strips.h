@@ -2,10 +2,8 @@
 #ifndef PLUGINS_STRIPS_H
 #define PLUGINS_STRIPS_H
 
+#include "inlined.h"
 #include <hebbsim/rule.h>
-
-/* A helper that is compiled into each clone of a hot function. */
-#define CLONED static inline __attribute__((always_inline))
 
 typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
 typedef int64_t quad_mask __attribute__((vector_size(4 * sizeof(int64_t))));
@@ -14,11 +12,6 @@ enum {
     STRIP = 64, /* rows of a matrix in one task */
     WORTH_SHARING = 1 << 18,
 };
-
-static inline size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static inline size_t strips(size_t rows)
 {

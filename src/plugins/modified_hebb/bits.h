@@ -32,17 +32,17 @@ static inline size_t samples_in_word(const hebb_batch *batch, size_t word)
     return left < WORD_BITS ? left : WORD_BITS;
 }
 
-INLINED size_t count_bits(uint64_t word)
+IN_KERNEL size_t count_bits(uint64_t word)
 {
     return (size_t)__builtin_popcountll(word);
 }
 
-INLINED uint64_t bit_of(double value, size_t sample)
+IN_KERNEL uint64_t bit_of(double value, size_t sample)
 {
     return value > 0 ? (uint64_t)1 << sample : 0;
 }
 
-INLINED void pack_rows(uint64_t *restrict words, const double *rows, size_t count, size_t columns)
+IN_KERNEL void pack_rows(uint64_t *restrict words, const double *rows, size_t count, size_t columns)
 {
     memset(words, 0, columns * sizeof *words);
     size_t s = 0;

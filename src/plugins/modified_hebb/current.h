@@ -51,8 +51,8 @@ typedef struct {
     double ceiling; /* of 1 / u */
 } current_panel;
 
-INLINED void present_to_current(const current_panel *panel, lanes *restrict off_sum,
-                                const active_list *list, const lanes *target, uint64_t seen)
+IN_KERNEL void present_to_current(const current_panel *panel, lanes *restrict off_sum,
+                                  const active_list *list, const lanes *target, uint64_t seen)
 {
     lanes *restrict sums = panel->sums, *restrict factors = panel->factors;
     double share = seen ? 1 / (double)seen : 0, ceiling = panel->ceiling;

@@ -27,7 +27,7 @@ enum {
 };
 
 /* Allows for rounding in the optimum. */
-INLINED bool is_sure(double optimum)
+IN_KERNEL bool is_sure(double optimum)
 {
     return optimum > 1 - 1e-12;
 }
@@ -67,7 +67,7 @@ typedef struct {
 } word_view;
 
 /* Multiplies the gain of unit i by ratio[i] in the samples that `where[i]` marks. */
-INLINED void scale_gains(const word_view *word, const uint64_t *where, const double *ratio)
+IN_KERNEL void scale_gains(const word_view *word, const uint64_t *where, const double *ratio)
 {
     per_unit *restrict gains = word->gains;
     for (size_t s = 0; s < word->length; s++) {
@@ -81,7 +81,7 @@ INLINED void scale_gains(const word_view *word, const uint64_t *where, const dou
 }
 
 /* Sets each gain to its target, as -1 or +1. */
-INLINED void start_gains(const word_view *word)
+IN_KERNEL void start_gains(const word_view *word)
 {
     uint64_t on[WIDTH] = {0};
     memcpy(on, word->targets + word->panel->first, word->panel->units * sizeof *on);
@@ -96,7 +96,7 @@ INLINED void start_gains(const word_view *word)
 
 /* Divides by the factors of the inputs that are not sure, one input of every unit at a time.
  * Returns whether it met a sure one. */
-INLINED bool divide_gains(const word_view *word)
+IN_KERNEL bool divide_gains(const word_view *word)
 {
     const hebb_sparse *optimum = word->optimum;
     const size_t *starts = optimum->starts + word->panel->first;
@@ -124,7 +124,7 @@ INLINED bool divide_gains(const word_view *word)
 }
 
 /* Gives unit i's sure inputs their own samples, and returns all in which any of them is on. */
-INLINED uint64_t credit_sure_inputs(const word_view *word, size_t i, double **sole_samples)
+IN_KERNEL uint64_t credit_sure_inputs(const word_view *word, size_t i, double **sole_samples)
 {
     const hebb_sparse *optimum = word->optimum;
     const hebb_panel *panel = word->panel;
@@ -149,7 +149,7 @@ INLINED uint64_t credit_sure_inputs(const word_view *word, size_t i, double **so
 }
 
 /* Zeroes the gains where u is 0, and those of the spare units, and counts the samples left. */
-INLINED void skip_blocked_samples(const word_view *word, bool any_sure)
+IN_KERNEL void skip_blocked_samples(const word_view *word, bool any_sure)
 {
     size_t units = word->panel->units;
     double *state = word->panel->state, *sole_samples = state + SOLE_SAMPLES * units;
@@ -163,7 +163,7 @@ INLINED void skip_blocked_samples(const word_view *word, bool any_sure)
         scale_gains(word, blocked, (const double[WIDTH]){0});
 }
 
-INLINED void add_span(const word_view *word, size_t inputs, subset_tables *tables, size_t first)
+IN_KERNEL void add_span(const word_view *word, size_t inputs, subset_tables *tables, size_t first)
 {
     const hebb_panel *panel = word->panel;
     double *weights = panel->weights;
@@ -202,8 +202,8 @@ KERNEL void known_update(const hebb_batch *batch, const hebb_panel *panel)
 
 /* Turns unit i's sums into means of (x - p) / (2 p (1 - p)) times the gain, with each weight's own
  * factor put back. Returns how many weights had no samples. */
-INLINED size_t read_unit(const hebb_reading *reading, size_t i, double gain_sum,
-                         double free_samples, const double **sole_samples)
+IN_KERNEL size_t read_unit(const hebb_reading *reading, size_t i, double gain_sum,
+                           double free_samples, const double **sole_samples)
 {
     const hebb_source *source = reading->setup->source;
     const hebb_sparse *optimum = source->optimum;

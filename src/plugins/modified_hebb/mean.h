@@ -23,8 +23,8 @@ static hebb_memory mean_memory(const hebb_source *source)
 
 /* For each of `columns` columns of bits, adds the number of samples in which it and `mask` are on.
  * The words of a column are `stride` apart. */
-INLINED void count_together(double *restrict counts, const uint64_t *bits, size_t columns,
-                            size_t stride, const uint64_t mask[BATCH_WORDS])
+IN_KERNEL void count_together(double *restrict counts, const uint64_t *bits, size_t columns,
+                              size_t stride, const uint64_t mask[BATCH_WORDS])
 {
     for (size_t j = 0; j < columns; j++) {
         size_t count = 0;

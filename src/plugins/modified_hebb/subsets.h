@@ -23,7 +23,7 @@ typedef struct {
 } subset_tables;
 
 /* Takes the gains of SPAN samples. Entry k of a table sums those whose bits are set in k. */
-INLINED void fill_tables(subset_tables *restrict tables, const per_unit *restrict gains)
+IN_KERNEL void fill_tables(subset_tables *restrict tables, const per_unit *restrict gains)
 {
     for (size_t t = 0; t < TABLES; t++, gains += GROUP) {
 #pragma omp simd
@@ -38,8 +38,8 @@ INLINED void fill_tables(subset_tables *restrict tables, const per_unit *restric
 }
 
 /* Adds to each of the first `width` sums its gains in the samples that the low SPAN bits mark. */
-INLINED void add_subset(double *restrict sums, size_t width, const subset_tables *restrict tables,
-                        uint64_t bits)
+IN_KERNEL void add_subset(double *restrict sums, size_t width, const subset_tables *restrict tables,
+                          uint64_t bits)
 {
     /* Offsets in bytes take half the instructions that indices would. */
     uint64_t offsets = bits * sizeof(per_unit), mask = (SUBSETS - 1) * sizeof(per_unit);

@@ -32,7 +32,7 @@ static size_t padded(size_t n)
     return (n + 3) / 4 * 4;
 }
 
-CLONED void correct_weights(const stretch *s, size_t sample, const double *px, double share)
+INLINED void correct_weights(const stretch *s, size_t sample, const double *px, double share)
 {
     const double *x = s->x + sample * s->n;
     for (size_t i = 0; i < s->m; i++) {
@@ -45,7 +45,7 @@ CLONED void correct_weights(const stretch *s, size_t sample, const double *px, d
 }
 
 /* With the number of quads a constant, P x stays in registers. P stays exactly symmetric. */
-CLONED void step_quads(const stretch *s, size_t quads)
+INLINED void step_quads(const stretch *s, size_t quads)
 {
     quad *p = (quad *)s->p;
     double faded = s->faded;
