@@ -113,10 +113,28 @@ TEST(the_automatic_ridge_suits_columns_in_any_unit)
     }
 }
 
-TEST(columns_that_no_ridge_suits_are_refused_with_advice)
+/* The last column repeats the first, so the samples leave one direction open. */
+TEST(columns_of_very_different_sizes_lose_no_digits)
+{
+    static const double sizes[] = {1e7, 1, 1e5, 1e-6, 1e7};
+    size_t count = 60, n = COUNT_OF(sizes);
+    double *x = random_matrix(count, n, 5), *t = test_allocate(count, sizeof *t);
+    for (size_t e = 0; e < count * n; e++) {
+        t[e / n] += e % n < n - 1 ? x[e] : 0;
+        x[e] = e % n < n - 1 ? x[e] * sizes[e % n] : x[e - (n - 1)];
+    }
+    const double *w = engine_weights("rls", NULL, &(hebb_samples){count, n, 1, x, t}, NULL);
+    for (size_t j = 1; j < n - 1; j++)
+        CHECK_CLOSE(w[j] * sizes[j], 1, 1e-7);
+    CHECK_CLOSE((w[0] + w[n - 1]) * sizes[0], 1, 1e-7);
+    CHECK_CLOSE(w[0], w[n - 1], 1e-3);
+}
+
+TEST(with_forgetting_columns_that_no_ridge_suits_are_refused_with_advice)
 {
     const double x[] = {1e9, 1e-9, -1e9, 1e-9}, t[] = {1, 2};
     hebb_error error;
-    REQUIRE(!hebb_network_new("rls", &(hebb_samples){2, 2, 1, x, t}, NULL, &error));
+    REQUIRE(!hebb_network_new("rls", &(hebb_samples){2, 2, 1, x, t},
+                              (const char *[]){"forgetting=0.99", NULL}, &error));
     CHECK_CONTAINS(error.message, "data.scale = standard");
 }

@@ -2,8 +2,7 @@
  *     P <- (P - P x x'P / (f + x'P x)) / f,   then   W += (t - y) (P x)'.
  * Plackett (1950), Some theorems in least squares.
  *
- * There are two exact ways to the weights. Sums are the faster, and the recursion is always safe.
- */
+ * There are two exact ways to the weights, both in rls/. Sums are the faster, but cannot forget. */
 #include "rates.h"
 #include "rls/recursion.h"
 #include "rls/sums.h"
@@ -26,8 +25,8 @@ static hebb_memory memory(const hebb_setup *setup)
     return sums_suit(setup) ? sums_memory(n, m) : recursion_memory(n, m);
 }
 
-/* The ridge should be slight beside the weakest input, yet not lost in rounding beside them all.
- * It may be a little larger, if that allows the sums. */
+/* The ridge should be slight beside the weakest input. It may be a little larger, if that allows
+ * the sums, and with forgetting it must be large enough for the recursion. */
 static const char *prepare(hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
@@ -37,21 +36,25 @@ static const char *prepare(hebb_setup *setup)
     for (size_t j = 0; j < source->inputs; j++)
         if (source->mean_square[j] > 0)
             weakest = fmin(weakest, source->mean_square[j]);
-    double ridge = fmax(1e-6 * weakest, 1e-12 * source->mean_norm2);
+    double ridge = 1e-6 * weakest;
+    if (setup->parameters[FORGETTING] < 1)
+        ridge = fmax(ridge, ridge_for_recursion(source));
     if (ridge_for_sums(setup) < 1e-4 * weakest)
         ridge = fmax(ridge, ridge_for_sums(setup));
     setup->parameters[RIDGE] = ridge;
     if (100 * ridge > weakest * run_length(source))
-        return "the inputs differ so much in size that no ridge suits them all; set data.scale = "
-               "standard, or use pseudoinverse";
+        return "the inputs differ so much in size that no ridge suits them all while forgetting; "
+               "set "
+               "data.scale = standard";
     return NULL;
 }
 
 static const hebb_parameter parameters[] = {
-    {"forgetting", HEBB_NUMBER, "1", .low = 0, .high = 1, .above = true,
-     .help = "how much of its weight each earlier sample keeps at every step"},
-    {"ridge", HEBB_NUMBER, "auto", .low = 0, .high = INFINITY, .above = true, .below = true,
-     .help = "the pull towards the starting weights, in the inputs' unit squared"},
+    [FORGETTING] = {"forgetting", HEBB_NUMBER, "1", .low = 0, .high = 1, .above = true,
+                    .help = "how much of its weight each earlier sample keeps at every step"},
+    [RIDGE] = {"ridge", HEBB_NUMBER, "auto", .low = 0, .high = INFINITY, .above = true,
+               .below = true,
+               .help = "the pull towards the starting weights, in the inputs' unit squared"},
     {0},
 };
 

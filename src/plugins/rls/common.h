@@ -9,6 +9,12 @@ enum {
     RIDGE,
 };
 
+/* With a smaller ridge, rounding swamps the recursion's first updates of P. */
+static double ridge_for_recursion(const hebb_source *source)
+{
+    return 1e-12 * source->mean_norm2;
+}
+
 /* The last strip comes first, since it has the most of a lower triangle. */
 static size_t strip_start(size_t rows, size_t index)
 {

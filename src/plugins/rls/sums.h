@@ -8,6 +8,9 @@
 #include <float.h>
 #include <lapacke.h>
 
+/* A part of an entry of A that is below this share of it is too near its rounding to be trusted. */
+static const double CLEAR_OF_ROUNDING = 1e4 * DBL_EPSILON;
+
 /* The least ridge at which sums will do, or INFINITY. The run must be long enough to repay a solve
  * at each checkpoint. And the ridge must stay well above the rounding in A while it may be all that
  * A has in some direction: to the end on a file, but only at first from a generator. */
@@ -18,12 +21,16 @@ static double ridge_for_sums(const hebb_setup *setup)
     if (setup->parameters[FORGETTING] < 1 || samples < enough)
         return INFINITY;
     double at_risk = source->rows == 0 && !source->input.binary ? enough : samples;
-    return 1e4 * DBL_EPSILON * at_risk * source->top_eigenvalue;
+    return CLEAR_OF_ROUNDING * at_risk * source->top_eigenvalue;
 }
 
+/* Sums also take a ridge that is too small for the recursion, since they lose nothing when the
+ * inputs differ in size. */
 static bool sums_suit(const hebb_setup *setup)
 {
-    return setup->parameters[RIDGE] >= ridge_for_sums(setup);
+    double ridge = setup->parameters[RIDGE];
+    return ridge >= ridge_for_sums(setup) ||
+           (setup->parameters[FORGETTING] == 1 && ridge < ridge_for_recursion(setup->source));
 }
 
 typedef struct {
@@ -64,30 +71,46 @@ static void solve_strip(void *context, size_t index, void *scratch)
     const hebb_reading *reading = context;
     size_t n = reading->setup->source->inputs, first = index * STRIP;
     size_t rows = least(STRIP, reading->setup->source->outputs - first);
-    double *weights = reading->weights + first * n, ridge = reading->setup->parameters[RIDGE];
+    double *weights = reading->weights + first * n;
     const double *sums = reading->unit_state + (n + first) * n;
-    for (size_t k = 0; k < rows * n; k++)
-        weights[k] = ridge * weights[k] + sums[k];
-    LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)rows, reading->scratch, (int)n, weights,
-                        (int)n);
+    const double *root = reading->scratch, *ridges = root + n * n;
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = 0; j < n; j++)
+            weights[i * n + j] = ridges[j] * weights[i * n + j] + sums[i * n + j];
+    LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)rows, root, (int)n, weights, (int)n);
 }
 
+/* Leaves the Cholesky factor of A in the scratch, and after it each input's ridge, which is at
+ * least `share` of its sum of squares. Returns whether every pivot is clear of rounding. */
+static bool factor(const hebb_reading *reading, double share)
+{
+    size_t n = reading->setup->source->inputs;
+    const double *sums = reading->unit_state;
+    double *root = reading->scratch, *ridges = root + n * n;
+    LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)n, sums, (int)n, root, (int)n);
+    for (size_t j = 0; j < n; j++) {
+        ridges[j] = fmax(reading->setup->parameters[RIDGE], share * sums[j * n + j]);
+        root[j * n + j] += ridges[j];
+    }
+    bool clear = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (int)n, root, (int)n) == 0;
+    for (size_t j = 0; clear && j < n; j++)
+        clear = root[j * n + j] * root[j * n + j] >= CLEAR_OF_ROUNDING / 2 * sums[j * n + j];
+    return clear;
+}
+
+/* Where the samples leave a direction open and rounding has lost the ridge, a larger one stands in.
+ */
 static void sums_read(hebb_reading reading)
 {
-    size_t n = reading.setup->source->inputs;
-    double *root = reading.scratch;
-    LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)n, reading.unit_state, (int)n, root,
-                        (int)n);
-    for (size_t j = 0; j < n; j++)
-        root[j * n + j] += reading.setup->parameters[RIDGE];
-    if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (int)n, root, (int)n) != 0)
-        root[0] = NAN; /* the sums overflowed, and the weights should say so */
+    if (!factor(&reading, 0) && !factor(&reading, CLEAR_OF_ROUNDING))
+        *(double *)reading.scratch = NAN; /* the sums overflowed, and the weights should say so */
     reading.host->for_each(strips(reading.setup->source->outputs), 0, solve_strip, &reading);
 }
 
 static hebb_memory sums_memory(size_t n, size_t m)
 {
-    return (hebb_memory){.unit_state = n + n * n / m + 1, .read_scratch = sizeof(double) * n * n};
+    return (hebb_memory){.unit_state = n + n * n / m + 1,
+                         .read_scratch = sizeof(double) * n * (n + 1)};
 }
 
 #endif
