@@ -131,14 +131,15 @@ TEST(apply_cleans_up_damaged_patterns)
 {
     run_into("out", "-c " EXAMPLES "/digits-half-hidden.ini");
     const char *apply = "apply out/hebb " EXAMPLES "/digits-damaged.txt";
-    REQUIRE_DONE(run_hebbsim("%s -o clean.txt", apply));
+    CHECK_TEXT(REQUIRE_DONE(run_hebbsim("%s -o clean.txt", apply)).err, "");
     CHECK_TEXT(read_text("clean.txt"),
                strstr(read_text(SOURCE_DIR "/examples/digits.txt"), ".###."));
 
     const char *table = REQUIRE_DONE(run_hebbsim("%s", apply)).out;
     CHECK_CONTAINS(table, "\n-1,1,1,1,1,-1,1,-1,-1,-1,-1,1,1,-1,");
     write_text("clean.csv", table);
-    REQUIRE_DONE(run_hebbsim("apply out/hebb clean.csv -o again.npy"));
+    CHECK_CONTAINS(REQUIRE_DONE(run_hebbsim("apply out/hebb clean.csv -o again.npy")).err,
+                   "patterns.scan = columns");
     REQUIRE_DONE(run_hebbsim("apply out/hebb again.npy -o again.txt"));
     CHECK(same_files("clean.txt", "again.txt"));
 

@@ -123,6 +123,17 @@ TEST(noisy_or)
     check_against_plain(n, w, (readout){HEBB_NOISY_OR, 0, 0, false});
 }
 
+/* The delta rule stores a pattern of k black pixels that shares none as a block of 1 / k. */
+TEST(weights_that_reproduce_their_patterns_are_not_taken_for_votes)
+{
+    size_t n = 24, small = 4;
+    double *w = test_allocate(n * n, sizeof *w);
+    for (size_t k = 0; k < n * n; k++)
+        if ((k / n < small) == (k % n < small))
+            w[k] = 1 / (double)(k % n < small ? small : n - small);
+    check_against_plain(n, w, (readout){HEBB_LINEAR, 0, 0, false});
+}
+
 TEST(rows_of_any_size_and_none)
 {
     size_t n = 37;

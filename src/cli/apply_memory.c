@@ -1,5 +1,6 @@
 /* Reads damaged patterns, recalls each as the saved memory was set to, and writes the results. */
 #include "cli/apply_memory.h"
+#include "cli/commands.h"
 #include "core/team.h"
 #include "io/model.h"
 #include "io/npy.h"
@@ -133,6 +134,21 @@ static bool recall_and_write(cleaning *job, const readout *how, const double *we
     return done;
 }
 
+/* Most programs flatten a picture row by row, and numbers alone do not show which way it was. */
+static void point_out_scan(const char *inputs, const pattern_list *damaged, scanning scan)
+{
+    if (!damaged->vectors || !scan.by_columns || scan.shape.columns == 1 || scan.shape.rows == 1)
+        return;
+    notes said = {0};
+    notes_add(&said,
+              "%s: each row is taken to run down a picture's columns, as the memory has "
+              "patterns.scan = columns; if yours run along the rows, give them as pictures, or "
+              "train with patterns.scan = rows",
+              inputs);
+    print_notes(&said);
+    notes_free(&said);
+}
+
 bool apply_memory(const model *saved, const double *weights, const char *inputs, const char *output,
                   hebb_error *error)
 {
@@ -147,6 +163,7 @@ bool apply_memory(const model *saved, const double *weights, const char *inputs,
     pattern_list damaged;
     if (!pattern_file_read(inputs, job.scan.shape, &damaged, error))
         return false;
+    point_out_scan(inputs, &damaged, job.scan);
     job.count = damaged.count;
     job.white = !damaged.numbers ? how.white_target : damaged.zero_one ? 0 : -1;
     job.bits = bits_from_list(&damaged, job.scan.by_columns, error);

@@ -13,6 +13,9 @@ enum {
 /* A net input this near the threshold, as a share of its row's sum of |w|, is a tie: black. */
 static const double TIE = 1e-9;
 
+/* Outputs that grow by more than this factor when they are fed back are sums of votes. */
+static const double SWELLING = 1.5;
+
 static bool all_zero_one(const readout *how)
 {
     return how->white_input == 0 && how->white_target == 0;
@@ -41,11 +44,12 @@ static double evidence(double weight)
 }
 
 /* With inputs of 0 and 1 and no negative weight, as from an outstar, each black pixel casts a vote
- * for each unit, and their sum is no estimate of the target unless the rows add up to about 1.
- * Returns the mean vote that makes a unit black, or 0 if the weights are not votes. */
-static double winning_vote(const double *weights, size_t pixels)
+ * for each unit. A network whose outputs estimate its targets gives them back unchanged when it is
+ * fed them, but a sum of votes swells. Returns the mean vote that makes a unit black, or 0 if the
+ * weights are not votes. `outputs` is room for the answer to an all-black picture. */
+static double winning_vote(const double *weights, size_t pixels, double *outputs)
 {
-    double largest = 0, largest_sum = 0;
+    double largest = 0, once = 0, twice = 0;
     for (size_t i = 0; i < pixels; i++) {
         double sum = 0;
         for (const double *w = weights + i * pixels; w < weights + (i + 1) * pixels; w++) {
@@ -54,9 +58,12 @@ static double winning_vote(const double *weights, size_t pixels)
             sum += *w;
             largest = *w > largest ? *w : largest;
         }
-        largest_sum = fmax(largest_sum, sum);
+        outputs[i] = sum;
+        once += sum;
     }
-    return largest_sum > 1.5 * largest ? largest / 2 : 0;
+    for (size_t i = 0; i < pixels; i++)
+        twice += dot(weights + i * pixels, outputs, pixels);
+    return twice > SWELLING * fmax(largest, 1) * once ? largest / 2 : 0;
 }
 
 static void recast(units *self, const readout *how, double *copy)
@@ -64,7 +71,7 @@ static void recast(units *self, const readout *how, double *copy)
     size_t n = self->pixels;
     bool noisy_or = how->activation == HEBB_NOISY_OR;
     bool may_vote = how->activation == HEBB_LINEAR && all_zero_one(how);
-    double vote = may_vote ? winning_vote(self->weights, n) : 0;
+    double vote = may_vote ? winning_vote(self->weights, n, copy) : 0;
     if (!noisy_or && vote == 0)
         return;
     for (size_t k = 0; k < n * n; k++)
