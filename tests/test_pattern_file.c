@@ -67,12 +67,32 @@ TEST(comments_are_told_from_rows_that_begin_with_a_hash)
     CHECK_TEXT(typed("#\n.\n\n#\n#\n", ANY), "2 of 1x2: 1011");
 }
 
+TEST(a_comment_inside_a_picture_does_not_cut_it)
+{
+    CHECK_TEXT(typed("#.#\n; waist\n###\n\n.#.\n##.\n", ANY), PICTURES);
+    const char *either_way = "#.#\n; waist\n###\n\n.#.\n; waist\n##.\n";
+    CHECK_CONTAINS(typed(either_way, ANY), "patterns.shape to 3x1 or 3x2");
+    CHECK_TEXT(typed(either_way, THREE_BY_TWO), PICTURES);
+    CHECK_TEXT(typed(either_way, (picture_shape){3, 1}), "4 of 3x1: 101111010110");
+}
+
+TEST(an_ellipsis_is_three_white_pixels)
+{
+    CHECK_TEXT(typed(".###.\n#\u2026#\n\u2026..\n", ANY), "1 of 5x3: 011101000100000");
+}
+
+TEST(pictures_side_by_side_are_not_taken_for_one)
+{
+    CHECK_CONTAINS(typed("#.#   .#.\n###   ##.\n", ANY), "p:1: this row has a wide gap");
+    CHECK_TEXT(typed("#  .  #\n#\t#\t#\n\n.#.   \n##.\n", ANY), PICTURES);
+}
+
 TEST(a_slip_is_refused_with_its_line)
 {
     CHECK_CONTAINS(typed("#.#\n###\n\n.#.\n##\n", ANY),
                    "p:5: this row has 2 pixels, but line 1 has 3");
     CHECK_CONTAINS(typed("#.#\r\n####\r\n", ANY), "p:2: this row has 4");
-    CHECK_CONTAINS(typed("#.#\n###\n\n\n.#.\n", ANY), "p:5: this picture has 1 rows");
+    CHECK_CONTAINS(typed("#.#\n###\n\n\n.#.\n", ANY), "p:5: this picture has 1 row,");
     CHECK_CONTAINS(typed("#..#.\n#x###\n", ANY), "p:2: pixel 2 is 'x'");
     CHECK_CONTAINS(typed("#..#.\n# o . . #\n", ANY), "p:2: pixel 2 is 'o'");
     CHECK_CONTAINS(typed("o..#.\n#####\n", ANY), "p:1: pixel 1 is 'o'");

@@ -54,6 +54,13 @@ static bool load(FILE *file, char **bytes, size_t *length, hebb_error *error)
     return true;
 }
 
+/* Word processors turn three dots into one character, which happens to take three bytes. */
+static void restore_dots(char *text)
+{
+    while ((text = strstr(text, "\xE2\x80\xA6")))
+        memset(text, '.', 3);
+}
+
 static bool parse(pattern_bytes *file, pattern_list *into, hebb_error *error)
 {
     if (strncmp(file->start, "\xEF\xBB\xBF", 3) == 0)
@@ -69,6 +76,7 @@ static bool parse(pattern_bytes *file, pattern_list *into, hebb_error *error)
                       "%s: is not PBM, .npy or plain text; save text as UTF-8 rather than UTF-16, "
                       "and convert other images to PBM",
                       file->path);
+    restore_dots(file->start);
     return pattern_text_parse(file, into, error);
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *path;
-    const char *start, *end; /* the file's bytes; `end` points at an added zero */
+    char *start, *end; /* the file's bytes; `end` points at an added zero */
     picture_shape expected;
 } pattern_bytes;
 

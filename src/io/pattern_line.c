@@ -135,6 +135,18 @@ pattern_line pattern_line_classify(const char *start, const char *end)
     return (pattern_line){kind, start, end, 0};
 }
 
+/* Whether some pixels touch while others stand well apart, as in ".##.   #..#". */
+static bool has_groups(const pattern_line *line)
+{
+    bool touching = false, apart = false;
+    for (const char *at = line->start, *next; at < line->end; at = next) {
+        next = skip(at + 1, line->end, "");
+        touching |= next < line->end && next == at + 1;
+        apart |= next < line->end && (next > at + 2 || at[1] == '\t');
+    }
+    return touching && apart;
+}
+
 bool pattern_line_picture(const pattern_line *line, uint8_t *pixels, size_t *width,
                           hebb_error *error)
 {
@@ -147,7 +159,9 @@ bool pattern_line_picture(const pattern_line *line, uint8_t *pixels, size_t *wid
                           *width + 1, isprint((unsigned char)*at) ? *at : '?');
         pixels[(*width)++] = *at == '#';
     }
-    return true;
+    return !has_groups(line) ||
+           REFUSE(error, "this row has a wide gap; write white as a dot, and put pictures below "
+                         "each other, not side by side");
 }
 
 /* Where semicolons or tabs part the cells, a comma between digits is a decimal comma. */

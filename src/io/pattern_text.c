@@ -5,10 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Rows with no blank line or comment between them. */
 typedef struct {
     size_t line, height;
 } block;
+
+/* One way to part the rows into blocks. */
+typedef struct {
+    size_t blocks;
+    block open, first, odd; /* `odd` is the first whose height is not that of `first` */
+    bool lone_row;          /* some block is a single row */
+} parting;
 
 typedef struct {
     const pattern_bytes *file;
@@ -17,9 +23,8 @@ typedef struct {
     uint8_t *pixels;
     size_t width, rows;
     white_codes whites;
-    size_t blocks;
-    block open, first, odd; /* `odd` is the first whose height is not that of `first` */
-    bool lone_row;          /* some block is a single row */
+    parting at_gaps;   /* at every line that is no row */
+    parting at_blanks; /* at blank lines only */
 } reading;
 
 /* Takes the line at `at`, ended by LF, CR, CR LF or the CR CR LF of a double conversion, and moves
@@ -66,21 +71,22 @@ static bool is_numbered_header(const pattern_line *line)
 
 static bool is_row(const reading *self, const pattern_line *line)
 {
+    bool follows_row = self->at_gaps.open.height > 0;
     switch (line->kind) {
     case LINE_PICTURE:
         return true;
     case LINE_HASHES:
         return !is_decoration(self, line->marks);
     case LINE_NUMBERS: /* above a picture, it is a caption */
-        return self->drawn ? self->open.height > 0 : self->rows > 0 || !is_numbered_header(line);
+        return self->drawn ? follows_row : self->rows > 0 || !is_numbered_header(line);
     case LINE_CAPTION: /* in the midst of rows, it is a row that went wrong */
-        return self->open.height > 0 && !self->drawn;
+        return follows_row && !self->drawn;
     default:
         return false;
     }
 }
 
-static void close_block(reading *self)
+static void close_block(parting *self)
 {
     if (!self->open.height)
         return;
@@ -92,20 +98,27 @@ static void close_block(reading *self)
     self->open = (block){0};
 }
 
+static void extend_block(parting *self, size_t line)
+{
+    if (self->open.height++ == 0)
+        self->open.line = line;
+}
+
 static bool add_row(reading *self, const pattern_line *line, size_t number, hebb_error *error)
 {
     uint8_t *pixels = self->pixels + self->rows * self->width;
+    const parting *parts = &self->at_gaps;
     size_t width;
     if (!(self->drawn ? pattern_line_picture(line, pixels, &width, error)
                       : pattern_line_numbers(line, &self->whites, pixels, &width, error)))
         return false;
     if (self->rows && width != self->width)
         return REFUSE(error, "this row has %zu pixels, but line %zu has %zu; all must be as wide",
-                      width, self->blocks ? self->first.line : self->open.line, self->width);
+                      width, parts->blocks ? parts->first.line : parts->open.line, self->width);
     self->width = width;
     self->rows++;
-    if (self->open.height++ == 0)
-        self->open.line = number;
+    extend_block(&self->at_gaps, number);
+    extend_block(&self->at_blanks, number);
     return true;
 }
 
@@ -114,12 +127,15 @@ static bool read_rows(reading *self, hebb_error *error)
     size_t number = 1;
     for (const char *at = self->file->start; *at; number++) {
         pattern_line line = take_line(&at);
+        if (line.kind == LINE_BLANK)
+            close_block(&self->at_blanks);
         if (!is_row(self, &line))
-            close_block(self);
+            close_block(&self->at_gaps);
         else if (!add_row(self, &line, number, error))
             return LOCATE(error, "%s:%zu", self->file->path, number);
     }
-    close_block(self);
+    close_block(&self->at_gaps);
+    close_block(&self->at_blanks);
     if (!self->rows || !self->width)
         return REFUSE(error,
                       "%s: holds no patterns; give pictures in # and . with a blank line between "
@@ -135,7 +151,41 @@ static bool rows_are_patterns(const reading *self)
     if (expected.columns)
         return self->width == expected.columns * expected.rows ||
                (!self->drawn && self->width != expected.columns);
-    return !self->drawn && (self->blocks == 1 || self->lone_row);
+    return !self->drawn && (self->at_gaps.blocks == 1 || self->at_gaps.lone_row);
+}
+
+static bool blanks_part_evenly(const reading *self)
+{
+    return self->at_blanks.blocks > 1 && !self->at_blanks.odd.height;
+}
+
+/* A comment between two rows parts pictures, unless the heights show that it lies inside one. */
+static const parting *choose_parting(const reading *self)
+{
+    const parting *blanks = &self->at_blanks;
+    size_t wanted = self->file->expected.rows;
+    bool inside = wanted ? !blanks->odd.height && blanks->first.height == wanted
+                         : blanks_part_evenly(self) && self->at_gaps.odd.height;
+    return inside ? blanks : &self->at_gaps;
+}
+
+static bool check_heights(const reading *self, const parting *parts, hebb_error *error)
+{
+    size_t height = parts->first.height, between_blanks = self->at_blanks.first.height;
+    if (parts->odd.height)
+        return REFUSE(error,
+                      "%s:%zu: this picture has %zu row%s, but the one at line %zu has %zu; all "
+                      "must be as tall%s",
+                      self->file->path, parts->odd.line, parts->odd.height,
+                      parts->odd.height == 1 ? "" : "s", parts->first.line, height,
+                      self->drawn ? "" : ". If each row is a pattern, leave no gaps between rows");
+    if (!self->file->expected.rows && blanks_part_evenly(self) && height != between_blanks)
+        return REFUSE(error,
+                      "%s:%zu: comments part the pictures after %zu rows, but blank lines after "
+                      "%zu; set patterns.shape to %zux%zu or %zux%zu",
+                      self->file->path, parts->first.line, height, between_blanks, self->width,
+                      height, self->width, between_blanks);
+    return true;
 }
 
 static bool cut_into_patterns(const reading *self, pattern_list *into, hebb_error *error)
@@ -147,15 +197,11 @@ static bool cut_into_patterns(const reading *self, pattern_list *into, hebb_erro
         list_as_vectors(into, self->rows, self->width, expected);
         return true;
     }
-    if (self->odd.height)
-        return REFUSE(error,
-                      "%s:%zu: this picture has %zu rows, but the one at line %zu has %zu; all "
-                      "must be as tall%s",
-                      self->file->path, self->odd.line, self->odd.height, self->first.line,
-                      self->first.height,
-                      self->drawn ? "" : ". If each row is a pattern, leave no gaps between rows");
-    bool stacked = expected.rows && self->blocks == 1 && self->rows % expected.rows == 0;
-    into->shape = (picture_shape){self->width, stacked ? expected.rows : self->first.height};
+    const parting *parts = choose_parting(self);
+    if (!check_heights(self, parts, error))
+        return false;
+    bool stacked = expected.rows && parts->blocks == 1 && self->rows % expected.rows == 0;
+    into->shape = (picture_shape){self->width, stacked ? expected.rows : parts->first.height};
     into->count = self->rows / into->shape.rows;
     return true;
 }
