@@ -1,16 +1,17 @@
 /* Reads a settings file.
  *
- * iniparser keeps no line numbers, rejects long lines and damages values that hold a # or end in a
- * backslash. So a first pass splits the lines, and hands it a clean copy in which each value is
- * replaced by the number of its entry. Its dictionary then says which entry each name stands for.
- */
+ * iniparser keeps no line numbers, lets a repeated key overwrite the first, and rejects or damages
+ * some ordinary lines. So a first pass numbers and checks the lines, and iniparser parses a clean
+ * copy. The few values that it would damage stay out of the copy, and are kept as written. */
 #include "cli/ini.h"
 
 #include "cli/value_text.h"
 #include "core/memory.h"
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #if __has_include(<iniparser/iniparser.h>)
@@ -18,6 +19,10 @@
 #else
 #include <iniparser.h>
 #endif
+
+enum {
+    MAX_PARSED_VALUE = 900 /* with its key, within iniparser's 1022 bytes a line */
+};
 
 static bool read_text(ini_file *self, const char *path, hebb_error *error)
 {
@@ -102,12 +107,22 @@ static bool split_setting(char *line, ini_entry *into, hebb_error *error)
                       line);
     *separator = '\0';
     into->key = trim(line);
-    into->value = separator + 1;
+    into->value = trim(separator + 1);
     if (!check_name(into->key, error))
         return false;
     if (!into->section)
         return REFUSE(error, "%s comes before any section; put a heading such as [run] above it",
                       into->key);
+    return true;
+}
+
+static bool check_unique(const ini_file *self, const ini_entry *entry, hebb_error *error)
+{
+    for (const ini_entry *old = self->entries; old < self->entries + self->count; old++)
+        if (entry->key && old->key && strcasecmp(old->key, entry->key) == 0 &&
+            strcasecmp(old->section, entry->section) == 0)
+            return REFUSE(error, "%s.%s is already set on line %zu; keep one of the two",
+                          old->section, old->key, old->line);
     return true;
 }
 
@@ -125,7 +140,8 @@ static bool split_lines(ini_file *self, const char *path, hebb_error *error)
             return REFUSE(error, "%s:%zu: a file may hold at most %d settings", path, number,
                           MAX_INI_ENTRIES);
         ini_entry entry = {.line = number, .section = section_name};
-        if (!(*line == '[' ? split_heading : split_setting)(line, &entry, error))
+        if (!(*line == '[' ? split_heading : split_setting)(line, &entry, error) ||
+            !check_unique(self, &entry, error))
             return LOCATE(error, "%s:%zu", path, number);
         section_name = entry.section;
         self->entries[self->count++] = entry;
@@ -133,46 +149,52 @@ static bool split_lines(ini_file *self, const char *path, hebb_error *error)
     return true;
 }
 
+/* It would drop all but the first item of a quoted list, join the next line to one that ends in a
+ * backslash, and take the # of run#3.csv for a comment. */
+static bool survives_iniparser(const char *value)
+{
+    const char *stop = value + strcspn(value, ";#\"'");
+    bool plain = !*stop || (stop > value && isblank((unsigned char)stop[-1]) && is_comment(stop));
+    size_t length = strlen(value);
+    return plain && length > 0 && length <= MAX_PARSED_VALUE && value[length - 1] != '\\';
+}
+
 /* iniparser loads by path only. */
 static dictionary *parse_clean_copy(const ini_file *self, hebb_error *error)
 {
-    dictionary *names = NULL;
+    dictionary *parsed = NULL;
     FILE *copy = tmpfile();
     if (copy) {
-        for (size_t k = 0; k < self->count; k++)
-            if (self->entries[k].key)
-                fprintf(copy, "%s = %zu\n", self->entries[k].key, k);
-            else
-                fprintf(copy, "[%s]\n", self->entries[k].section);
+        for (const ini_entry *entry = self->entries; entry < self->entries + self->count; entry++)
+            if (!entry->key)
+                fprintf(copy, "[%s]\n", entry->section);
+            else if (survives_iniparser(entry->value))
+                fprintf(copy, "%s = %s\n", entry->key, entry->value);
         char path[32];
         snprintf(path, sizeof path, "/dev/fd/%d", fileno(copy));
         if (fseek(copy, 0, SEEK_SET) == 0 && !ferror(copy))
-            names = iniparser_load(path);
+            parsed = iniparser_load(path);
     }
-    if (!names)
+    if (!parsed)
         error_set(error, HEBB_FAILURE, "cannot make a temporary copy of the settings: %s",
                   strerror(errno));
     if (copy)
         fclose(copy);
-    return names;
+    return parsed;
 }
 
-/* A name stands for the last entry that has it. */
-static bool check_unique(const ini_file *self, const dictionary *names, const char *path,
-                         hebb_error *error)
+/* A parsed value is a part of its line, and so fits in its place. */
+static void take_values(const ini_file *self, const dictionary *parsed)
 {
-    for (size_t k = 0; k < self->count; k++) {
-        const ini_entry *entry = &self->entries[k];
+    for (const ini_entry *entry = self->entries; entry < self->entries + self->count; entry++) {
         if (!entry->key)
             continue;
         char name[2 * MAX_INI_NAME + 2];
         snprintf(name, sizeof name, "%s:%s", entry->section, entry->key);
-        int last = iniparser_getstring(names, name, NULL) ? iniparser_getint(names, name, 0) : 0;
-        if ((size_t)last > k)
-            return REFUSE(error, "%s:%zu: %s.%s is already set on line %zu; keep one of the two",
-                          path, self->entries[last].line, entry->section, entry->key, entry->line);
+        const char *value = iniparser_getstring(parsed, name, NULL);
+        if (value)
+            snprintf(entry->value, strlen(entry->value) + 1, "%s", value);
     }
-    return true;
 }
 
 bool ini_read(ini_file *self, const char *path, hebb_error *error)
@@ -183,12 +205,12 @@ bool ini_read(ini_file *self, const char *path, hebb_error *error)
     find_folder(self, path);
     if (!split_lines(self, path, error))
         return false;
-    dictionary *names = parse_clean_copy(self, error);
-    if (!names)
+    dictionary *parsed = parse_clean_copy(self, error);
+    if (!parsed)
         return false;
-    bool unique = check_unique(self, names, path, error);
-    iniparser_freedict(names);
-    return unique;
+    take_values(self, parsed);
+    iniparser_freedict(parsed);
+    return true;
 }
 
 void ini_free(ini_file *self)

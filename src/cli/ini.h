@@ -15,7 +15,7 @@ typedef struct {
     size_t line;
     const char *section;
     char *key;
-    char *value; /* the rest of the line, with its quotes and any comment */
+    char *value; /* with its quotes, and its comment too if iniparser could not be given it */
 } ini_entry;
 
 typedef struct {
