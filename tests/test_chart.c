@@ -33,6 +33,12 @@ TEST(zero_gets_room_below_the_least_value)
     CHECK_CLOSE(exact->y.low, 1e-3, 1e-12);
 }
 
+TEST(nothing_but_zeros_gets_no_negative_half)
+{
+    const chart *none = CHART(POINT_MEASURED, 0, 0);
+    CHECK(!none->y.log && none->y.low > -0.1 && none->y.high > 1);
+}
+
 TEST(less_than_a_decade_is_linear)
 {
     const chart *flat = CHART(POINT_MEASURED, 4.9, 4.7);

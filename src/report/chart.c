@@ -70,7 +70,9 @@ static void fill_row(const scale *y, const chart_point *point, double row[COLUMN
     if (point->kind == POINT_DIVERGED) {
         row[DIVERGED_AT] = y->high;
     } else if (point->kind == POINT_AT_MOST) {
-        row[AT_MOST] = y->log ? held(y, point->y) : point->y;
+        /* A limit below a cropped panel is left out, as a mean there is. */
+        if (!y->log || point->y <= 0 || point->y >= y->low)
+            row[AT_MOST] = y->log ? held(y, point->y) : point->y;
     } else {
         row[Y] = drawable(y, point->y);
         bool inside = point->y <= y->high && (point->y >= y->low || point->y <= 0);

@@ -15,6 +15,7 @@ typedef struct {
     const series *of;
     const source *from;
     const char *label;
+    unsigned colour;
 } subject;
 
 bool add_weights(album *into, const subject *best);

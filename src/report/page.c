@@ -146,7 +146,7 @@ static void write_rules(FILE *file, const settings *all)
     fputs("<h2>Rules</h2>\n<dl>\n", file);
     for (size_t k = 0; k < count; k++) {
         fputs("<dt>", file);
-        write_rule_name(file, k, rules[k].rule.name);
+        write_rule_name(file, all, k);
         fputs("</dt>\n<dd>", file);
         write_optional(file, "span", rules[k].rule.summary);
         write_optional(file, "code", rules[k].rule.formula);

@@ -19,6 +19,6 @@ bool write_page(FILE *file, const void *context, hebb_error *error);
 void write_task_table(FILE *file, const task *of);
 
 /* A rule's name, after a spot of its colour. */
-void write_rule_name(FILE *file, size_t rule, const char *name);
+void write_rule_name(FILE *file, const settings *all, size_t rule);
 
 #endif

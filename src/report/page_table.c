@@ -23,10 +23,12 @@ typedef struct {
     size_t columns;
 } html_table;
 
-void write_rule_name(FILE *file, size_t rule, const char *name)
+void write_rule_name(FILE *file, const settings *all, size_t rule)
 {
-    fprintf(file, "<span class=\"spot\" style=\"background: #%06x\"></span>", rule_colour(rule));
-    write_html(file, name);
+    size_t count;
+    fprintf(file, "<span class=\"spot\" style=\"background: #%06x\"></span>",
+            rule_colour(all, rule));
+    write_html(file, settings_rules(all, &count)[rule].rule.name);
 }
 
 static double final_theory(const series *of)
@@ -165,7 +167,7 @@ static void write_row(const html_table *self, const series *of, bool best)
 {
     FILE *file = self->file;
     fputs("<tr><td class=\"word\">", file);
-    write_rule_name(file, of->rule, of->plugin->rule.name);
+    write_rule_name(file, self->of->results->settings, of->rule);
     fputs(best && of->axes && !of->outcome.diverged_at ? " <b>(best)</b></td>" : "</td>", file);
     for (size_t k = 0; k < self->axis_count; k++)
         if (self->keys >> k & 1) {

@@ -1,6 +1,5 @@
 /* What a rule makes of a file's rows: predicted against actual values, or a confusion matrix. */
 #include "core/memory.h"
-#include "report/colour.h"
 #include "report/families.h"
 #include "report/picture.h"
 #include "report/scale.h"
@@ -40,7 +39,7 @@ static void draw_scatter(const subject *best, const predictions *found, size_t f
     bool crowded = found->point_count > 40;
     fprintf(onto->commands,
             "plot $data%d with points pt 7 ps %g lc rgb '#%s%06x', x dt (2,4) lc rgb 'black'\n",
-            block, crowded ? 0.4 : 0.8, crowded ? "70" : "", rule_colour(best->of->rule));
+            block, crowded ? 0.4 : 0.8, crowded ? "70" : "", best->colour);
 }
 
 static void draw_scatters(const subject *best, const predictions *found, figure *onto)

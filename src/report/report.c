@@ -3,6 +3,7 @@
 
 #include "core/memory.h"
 #include "io/output.h"
+#include "report/colour.h"
 #include "report/families.h"
 #include "report/gnuplot.h"
 #include "report/page.h"
@@ -24,7 +25,8 @@ static bool for_subject(album *into, const experiment *results, const series *of
 {
     char label[LABEL_SIZE];
     series_label(of, results, label, sizeof label);
-    subject best = {of, experiment_borrow_source(results, of, into->error), label};
+    subject best = {of, experiment_borrow_source(results, of, into->error), label,
+                    rule_colour(results->settings, of->rule)};
     if (!best.from)
         return false;
     bool done = add(into, &best);

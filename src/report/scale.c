@@ -17,7 +17,7 @@ void extent_add(extent *span, double value)
 
 static void fit_linear(scale *self, extent span)
 {
-    if (span.least > span.most)
+    if (span.least > span.most || (span.least == 0 && span.most == 0))
         span = (extent){.least = 0, .most = 1};
     double size = fmax(fabs(span.least), fabs(span.most));
     double margin = 0.04 * (span.most - span.least);
@@ -73,7 +73,6 @@ void write_log_axis(const char *name, double low, double high, int length, FILE 
 
 void scale_write(const scale *self, char direction, int length, FILE *out)
 {
-
     if (self->log) {
         write_log_axis(direction == 'x' ? "x" : "y", self->low, self->high, length, out);
         return;

@@ -22,6 +22,8 @@ typedef struct {
     double finals[MAP_CELLS];
 } heat_map;
 
+static const double WIDEST_RANGE = 1e6; /* of the palette */
+
 /* The key with the most values among `keys`, or MAX_AXES if none has two. */
 static size_t longest_key(const settings *all, axis_set keys)
 {
@@ -35,7 +37,7 @@ static size_t longest_key(const settings *all, axis_set keys)
     return longest;
 }
 
-/* Errors that are still growing would take up the whole palette, so they do not count for it. */
+/* Errors that are growing or vanishing would take up the whole palette, which keeps to the rest. */
 static scale fill_finals(heat_map *map, metric which)
 {
     extent calm = NO_EXTENT, all = NO_EXTENT;
@@ -43,13 +45,13 @@ static scale fill_finals(heat_map *map, metric which)
         const series *member = map->members[k];
         map->finals[k] = member ? series_final(member, which) : NAN;
         extent_add(&all, map->finals[k]);
-        if (member && findings_of(member).verdict != GROWING)
+        verdict found = member ? findings_of(member).verdict : DIVERGED;
+        if (found != GROWING && found != CONVERGED)
             extent_add(&calm, map->finals[k]);
     }
     scale colours = {.log = !metric_is_share(which)};
     scale_fit(&colours, calm.least < calm.most ? calm : all, false);
-    if (!colours.log)
-        colours.low = fmax(colours.low, 0);
+    colours.low = fmax(colours.low, colours.log ? colours.high / WIDEST_RANGE : 0);
     return colours;
 }
 

@@ -64,6 +64,10 @@ bool tasks_find(task tasks[TASK_KINDS], const experiment *results, hebb_error *e
     tasks[1] = (task){.results = results, .values = "binary", .title = "Binary samples"};
     if (settings_source(results->settings) == &patterns_source)
         tasks[1].title = "Associative memory";
+    if (settings_source(results->settings) == &data_source) {
+        tasks[0].title = "Rows from files";
+        tasks[1].title = "Binary rows from files";
+    }
     size_t rules;
     settings_rules(results->settings, &rules);
     for (task *next = tasks; next < tasks + TASK_KINDS; next++) {

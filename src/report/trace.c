@@ -55,7 +55,9 @@ chart_point trace_final(const series *of, metric which, double x)
 
 double hopfield_capacity(const series *of)
 {
-    return has_metric(of->metrics, RECALL_RATE) ? 0.138 * (double)of->facts.inputs : NAN;
+    /* It is a law of many patterns, and says nothing about a handful of pictures. */
+    bool applies = has_metric(of->metrics, RECALL_RATE) && of->facts.rows > 10;
+    return applies ? 0.138 * (double)of->facts.inputs : NAN;
 }
 
 void trace_capacity(chart *onto, double capacity, FILE *caption)
