@@ -53,10 +53,11 @@ INLINED void catch_up(const block *b, size_t t, const double *gram, size_t unit)
     for (size_t i = 0; i < QUADS; i++)
         sum[i] = net[i];
     for (size_t k = 0; k < t; k++, gain += step, keep += step) {
-        if (b->shrinks)
+        if (b->shrinks) {
 #pragma GCC unroll 8
             for (size_t i = 0; i < QUADS; i++)
                 sum[i] *= keep[i];
+        }
 #pragma GCC unroll 8
         for (size_t i = 0; i < QUADS; i++)
             sum[i] += gram[k] * gain[i];
