@@ -1,7 +1,9 @@
 /* Sanger's, Kohonen's and the outstar rule, against their plain loops. */
 #include "core/memory.h"
+#include "support/command.h"
 #include "support/online.h"
 #include "support/random.h"
+#include "support/results.h"
 
 static void plain_sanger(const online_step *at)
 {
@@ -125,6 +127,13 @@ TEST(sanger_finds_the_components_in_any_unit)
         for (size_t i = 0; i < 3; i++)
             CHECK_NEAR(fabs(w[i * n + i]), 1, 0.02);
     }
+}
+
+TEST(sanger_finds_components_that_the_first_dwarfs)
+{
+    REQUIRE_DONE(run_hebbsim("--plugin=sanger --set gaussian.correlation=0.99 --set run.trials=2 "
+                             "--set run.checkpoints=1 --no-plots -o out"));
+    CHECK_BELOW(0.99, curve_last("out", "sanger", "alignment", "mean"));
 }
 
 TEST(kohonen_finds_the_centres_of_clusters)

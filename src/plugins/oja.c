@@ -17,14 +17,12 @@ HEBB_VECTORISED static void oja_gain(const hebb_step *step, double *restrict gai
     }
 }
 
-/* At this rate no sample can throw a row's length far from 1. The steps must add up to enough to
- * part the first component from a close second, and yet end small: the square root serves both. */
+/* At this rate no sample can throw a row's length far from 1. */
 static const char *prepare(hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
-    double settling = sqrt(run_length(source) * (double)source->inputs) / 4;
     suggest(&setup->rate, 0.9 / nonzero(source->max_norm2));
-    suggest(&setup->anneal, settling / nonzero(setup->rate * source->mean_norm2));
+    suggest(&setup->anneal, parting_time(source) / nonzero(setup->rate * source->mean_norm2));
     return NULL;
 }
 

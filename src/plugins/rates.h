@@ -39,4 +39,11 @@ static inline double settling_time(const hebb_source *source)
     return fmin(2 * weakest, fmax(shortest, samples / 10));
 }
 
+/* The same for a rule that seeks principal components. The steps must add up to enough to part one
+ * from a close second, and yet end small: the square root serves both. */
+static inline double parting_time(const hebb_source *source)
+{
+    return sqrt(run_length(source) * (double)source->inputs) / 4;
+}
+
 #endif

@@ -112,13 +112,16 @@ static void update(const hebb_batch *batch, const hebb_panel *panel)
 }
 
 /* No step may overshoot, even while spare rows still add to y'y. The steps stay large for long,
- * because components of nearly equal variance are slow to part. */
+ * because components of nearly equal variance are slow to part. The later rows see only what the
+ * first component leaves, so the more that takes, the longer they need. */
 static const char *prepare(hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
     double n = (double)source->inputs, crowding = fmax(1, (double)source->outputs / n);
+    double rest = fmax(source->mean_norm2 - source->top_eigenvalue, source->mean_norm2 / 10);
     suggest(&setup->rate, 0.5 / nonzero(source->max_norm2 * crowding));
-    suggest(&setup->anneal, fmax(3000, 40 * n));
+    double parting = parting_time(source) / nonzero(4 * setup->rate * rest);
+    suggest(&setup->anneal, fmax(parting, fmax(3000, 40 * n)));
     return NULL;
 }
 
