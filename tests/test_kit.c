@@ -157,6 +157,17 @@ TEST(the_second_example_keeps_its_bound_and_gains_by_it)
                 curve_last("out", "delta", "weight_error", "ci_low"));
 }
 
+TEST(the_example_with_a_theory_follows_it)
+{
+    const char *rule = "'" SOURCE_DIR "/examples/plugins/running_hebb.c'";
+    REQUIRE_DONE(run_hebbsim("check-plugin %s", rule));
+    REQUIRE_DONE(run_hebbsim("--plugin=%s --set grid.input=8x8 --set grid.output=8x8 "
+                             "--set run.samples=1000 --no-plots -o out",
+                             rule));
+    CHECK_CLOSE(curve_last("out", "running_hebb", "weight_error", "mean"),
+                curve_last("out", "running_hebb", "weight_error", "theory"), 0.05);
+}
+
 /* Each block of C in the guide is part of an example, or else a whole rule that passes. */
 TEST(the_guide_shows_working_code)
 {
