@@ -1,4 +1,5 @@
 /* Saved models, and `hebbsim apply`. */
+#include "core/memory.h"
 #include "support/command.h"
 #include "support/files.h"
 #include "support/results.h"
@@ -109,6 +110,32 @@ TEST(damaged_models_are_refused)
         REQUIRE_DONE(run_shell("sed '%s' good.json > out/pseudoinverse/model.json", damage[k][0]));
         CHECK_REFUSED(run_hebbsim(APPLY "t.csv"), damage[k][1]);
     }
+}
+
+/* The folders in tests/models are users' saved work: never write them again. */
+TEST(models_of_format_1_predict_as_they_did)
+{
+    const struct {
+        const char *name;
+        size_t count;
+        double outputs[12];
+    } cases[] = {
+        {"plane", 2, {5, 24}}, /* 2 a + 3 b + 1, with 7 for a missing b */
+        {"classifier", 4, {4.0 / 5, 3.0 / 5, 5.0 / 13, 12.0 / 13}},
+        {"noisy_or", 3, {0.375, 0, 0.375}},
+        {"memory", 12, {1, 1, 1, -1, -1, -1, 1, 1, 1, -1, -1, -1}},
+    };
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        const char *folder = test_format("'" SOURCE_DIR "/tests/models/%s'", cases[k].name);
+        REQUIRE_DONE(run_hebbsim("apply %s %s/inputs.txt -o y.npy", folder, folder));
+        test_matrix y = read_npy("y.npy");
+        REQUIRE(y.rows * y.columns == cases[k].count);
+        CHECK_ALL_NEAR(y.values, cases[k].outputs, cases[k].count, 1e-12);
+    }
+    write_text("new.csv", "v,u\n4,3\n");
+    CHECK_CONTAINS(
+        REQUIRE_DONE(run_hebbsim("apply '" SOURCE_DIR "/tests/models/classifier' new.csv")).out,
+        "kind,score_bolt,score_nut\nbolt,");
 }
 
 TEST(the_examples_do_what_they_say)

@@ -12,7 +12,7 @@
 #include "support/results.h"
 #include <string.h>
 
-#define RUN "-q --no-plots --force -o out "
+#define RUN "--no-plots --force -o out "
 #define ARRAYS RUN "--set data.inputs=x.npy --set data.targets=t.npy "
 #define TABLE RUN "--set data.inputs=t.csv "
 
@@ -175,6 +175,60 @@ TEST(the_advice_on_scaling_works)
     CHECK_LACKS(mended.out, "data.scale");
 }
 
+TEST(mildly_uneven_columns_get_no_advice)
+{
+    write_arrays(20, 0, 0.1);
+    command_result run = REQUIRE_DONE(run_hebbsim(ARRAYS "--set run.trials=1"));
+    CHECK_BELOW(final("delta", "train_error"), 1.1 * final("pseudoinverse", "train_error"));
+    CHECK_LACKS(test_format("%s%s", run.out, run.err), "data.scale");
+}
+
+TEST(a_bias_is_advised_only_to_rules_that_learn_the_targets)
+{
+    write_arrays(1, 5, 0.1);
+    const char *run = ARRAYS "--set run.trials=1 --set data.epochs=1";
+    CHECK_CONTAINS(REQUIRE_DONE(run_hebbsim("%s --plugin=delta", run)).err, "not centred");
+    CHECK_LACKS(REQUIRE_DONE(run_hebbsim("%s --plugin=oja", run)).out, "not centred");
+}
+
+TEST(an_outsize_row_is_named_and_the_advice_works)
+{
+    hebb_samples data = write_arrays(1, 0, 0.1);
+    double *x = (double *)data.x, *t = (double *)data.t;
+    t[17] = 0;
+    for (size_t j = 0; j < INPUTS; j++)
+        t[17] += (x[(size_t)17 * INPUTS + j] *= 100) * (double)(j + 1) / 7;
+    hebb_error error;
+    REQUIRE_OK(npy_write(NULL, "x.npy", x, ROWS, INPUTS, &error), &error);
+    REQUIRE_OK(npy_write(NULL, "t.npy", t, ROWS, 1, &error), &error);
+    command_result run = REQUIRE_DONE(
+        run_hebbsim(ARRAYS "--plugin=delta,nlms,rls,pseudoinverse --set run.trials=1"));
+    CHECK_CONTAINS(run.err, "x.npy: row 18");
+    CHECK_CONTAINS(test_format("%s%s", run.out, run.err), "nlms or rls");
+    CHECK_BELOW(final("nlms", "train_error"), 1.5 * final("pseudoinverse", "train_error"));
+    CHECK_BELOW(final("rls", "train_error"), 1.01 * final("pseudoinverse", "train_error"));
+}
+
+TEST(a_class_without_training_rows_is_named)
+{
+    write_text("t.csv", "x,k\n1,a\n-1,b\n2,a\n-2,b\n5,c\n6,c\n");
+    CHECK_CONTAINS(REQUIRE_DONE(run_hebbsim(TABLE "--plugin=pseudoinverse --set data.labels=k "
+                                                  "--set data.holdout=0.3 --set data.split=last"))
+                       .err,
+                   "no training row has the label 'c'");
+}
+
+TEST(a_lone_column_of_decimal_commas_is_never_split_in_silence)
+{
+    const char *run = TABLE "--plugin=pseudoinverse --set data.targets=y.csv";
+    write_text("y.csv", "7,5\n-1,25\n");
+    write_text("t.csv", "1,5;2\n3;4\n");
+    CHECK_REFUSED(run_hebbsim("%s", run), "y.csv:1", "decimal commas");
+    CHECK_LACKS(REQUIRE_DONE(run_hebbsim("%s --set data.target_columns=1-2", run)).err, "commas");
+    write_text("t.csv", "1.5,2\n3,4\n");
+    CHECK_CONTAINS(REQUIRE_DONE(run_hebbsim("%s", run)).err, "y.csv: read as two columns");
+}
+
 TEST(results_do_not_depend_on_threads)
 {
     write_arrays(1, 0, 0.1);
@@ -206,6 +260,14 @@ TEST(two_files_stay_in_line_and_test_files_match_by_name)
     CHECK_NEAR(final("pseudoinverse", "test_error"), 9, 1e-12);
     write_text("y.csv", "y\n2\n3\n");
     CHECK_REFUSED(run_hebbsim(TABLE "--set data.targets=y.csv"), "3 rows", "y.csv has 2");
+}
+
+TEST(a_missing_last_target_does_not_shift_the_rows)
+{
+    write_text("t.csv", "a,b\n1,0\n,\n0,1\n9,9\n");
+    write_text("y.csv", "y\n2\n7\n3\n\"\"\n");
+    REQUIRE_DONE(run_hebbsim(TABLE "--plugin=pseudoinverse --set data.targets=y.csv"));
+    CHECK_ALL_NEAR(read_npy("out/pseudoinverse/weights.npy").values, ((double[]){2, 3}), 2, 1e-14);
 }
 
 TEST(binary_rules_take_either_coding_or_a_threshold)
@@ -257,4 +319,6 @@ TEST(settings_that_cannot_work_are_refused)
                   "data.holdout", "none for testing");
     CHECK_REFUSED(run_hebbsim(TABLE "--set data.target_columns=a --set data.missing=3"),
                   "every row");
+    CHECK_REFUSED(run_hebbsim(TABLE "--set data.target_columns=a --set data.missing=-200,-999"),
+                  "data.missing", "one marker");
 }

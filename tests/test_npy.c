@@ -2,9 +2,11 @@
 #include "core/memory.h"
 #include "io/matrix_file.h"
 #include "io/npy.h"
+#include "io/table.h"
 #include "support/files.h"
 #include "support/random.h"
 #include "support/results.h"
+#include <math.h>
 #include <stdlib.h>
 
 static void write_array(const char *type, const char *by_column, const char *shape,
@@ -54,6 +56,25 @@ TEST(every_numeric_type_is_read)
     }
 }
 
+TEST(a_marker_is_rounded_as_the_array_rounded_it)
+{
+    const struct {
+        const char *type, *bytes;
+        size_t size;
+    } cases[] = {{"'>f4'", "\xc4\x79\xf9\x9a", 4}, {"'>f2'", "\xe3\xd0", 2}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        write_array(cases[k].type, "False", "1,", cases[k].bytes, cases[k].size);
+        table from;
+        table_rows read = {0};
+        hebb_error error;
+        bool done = table_open(&from, "a.npy", HEADER_AUTO, "-999.9", NULL, &error) &&
+                    table_read(&from, &(table_request){(size_t[]){0}, 1, NULL}, &read, &error);
+        CHECK(done && isnan(*read.values));
+        table_rows_free(&read);
+        table_close(&from);
+    }
+}
+
 TEST(both_layouts_span_blocks)
 {
     const size_t rows = 2500, columns = 30;
@@ -79,6 +100,7 @@ TEST(false_and_unusable_headers_are_refused)
         {"'=f8'", "False", "-2, 1", "shape"},
         {"'=f8'", "False", "0, 2", "empty"},
         {"'=f8'", "False", "2, 1, 1", "3 dimensions"},
+        {"'=f8'", "False", "2, 1, 1", "a.reshape(len(a), -1)"},
         {"'=f8'", "Maybe", "2, 1", "fortran_order"},
         {"'<c8'", "False", "2,", "'<c8'"},
         {"'|O'", "False", "2,", "astype"},

@@ -21,12 +21,12 @@ static outcome read_file(const char *columns, const char *missing)
     hebb_error error;
     column_list chosen = {0};
     table_rows read = {0};
-    bool done = table_open(&from, "t.csv", HEADER_AUTO, &said, &error) &&
-                (columns ? columns_parse(&from, columns, &chosen, &error)
-                         : columns_rest(&from, NULL, &chosen, &error)) &&
-                columns_name(&from, &chosen, &error) &&
-                table_read(&from, &(table_request){chosen.numbers, chosen.count, NULL, missing},
-                           &read, &error);
+    bool done =
+        table_open(&from, "t.csv", HEADER_AUTO, missing, &said, &error) &&
+        (columns ? columns_parse(&from, columns, &chosen, &error)
+                 : columns_rest(&from, NULL, &chosen, &error)) &&
+        columns_name(&from, &chosen, &error) &&
+        table_read(&from, &(table_request){chosen.numbers, chosen.count, NULL}, &read, &error);
     outcome result = {.said = test_format("%s", done ? "" : error.message)};
     for (size_t k = 0; done && k < said.count; k++)
         result.said = test_format("%s%s\n", result.said, said.lines[k]);
@@ -106,6 +106,7 @@ TEST(columns_are_chosen_by_name_number_and_range)
     CHECK_CONTAINS(read_table("a,a\n1,2\n", "a").said, "several");
     CHECK_CONTAINS(read_table("a,lode\n1,2\n", "load").said, "'lode'");
     CHECK_CONTAINS(read_table("0,1,2\n.1,.2,.3\n", "2").said, "both a place and the name");
+    CHECK_CONTAINS(read_table("a,b\n1,yes\n2,no\n", "b").said, "data.labels");
     CHECK_EQUAL(read_table("400,410,fat\n1,2,3\n4,5,6\n", "fat").rows, 2);
 }
 
@@ -126,6 +127,10 @@ TEST(faults_and_doubts_are_named)
         {"a;b\n0,5;1\n2.5;2\n", "t.csv:3", "decimal commas"},
         {"a,b\n1,5,2,5\n3,5,4,5\n", "t.csv:1", "2 names"},
         {"7,5\n-1,05\n", "t.csv:1", "decimal commas"},
+        {"7,5\n-0,25\n", "t.csv:1", "decimal commas"},
+        {"  7,5\n 12,05 \n", "t.csv:1", "decimal commas"},
+        {"7,5\n1,25E-05\n", "t.csv:1", "decimal commas"},
+        {"0,5488135039273248\n1,7151893663724195\n", "t.csv:1", "decimal commas"},
         {"load\n7,5\n-1,25\n", "t.csv:2", "decimal commas"},
         {"day,a\nMon,1\nTue,2\nTotal,3\n", "t.csv:4", "total"},
         {"caf\xe9,b\n1,2\n", "column 1", "UTF-8"},
@@ -162,6 +167,27 @@ TEST(missing_values_become_nan)
     write_text("t.csv", "1,2\n?,3\n4,5\n");
     read = read_file(NULL, "?");
     CHECK(read.rows == 3 && isnan(read.values[2]));
+    write_text("t.csv", "a;b\n-999,90;1\n0,5;2\n");
+    read = read_file(NULL, "-999,9");
+    CHECK(read.rows == 2 && isnan(read.values[0]));
+}
+
+TEST(a_first_row_of_markers_is_neither_header_nor_units)
+{
+    const char *const files[] = {"?,?,1\n2,3,4\n5,6,7\n", "a,b,c\n?,?,?\n2,3,4\n5,6,7\n"};
+    for (size_t k = 0; k < COUNT_OF(files); k++) {
+        write_text("t.csv", files[k]);
+        outcome read = read_file(NULL, "?");
+        CHECK(read.rows == 3 && isnan(read.values[0]));
+    }
+}
+
+TEST(pairs_of_whole_numbers_are_two_columns)
+{
+    const char *const files[] = {"1,2\n30,4\n", "0,1\n1,0\n", "7,05\n1,-2\n", "# a,b\n7,05\n1,2\n",
+                                 "1,1700000000000\n2,1700000000020\n"};
+    for (size_t k = 0; k < COUNT_OF(files); k++)
+        CHECK_EQUAL(read_table(files[k], NULL).columns, 2);
 }
 
 /* Its quoted line ends fall on the edges of windows, and its first decimal mark comes late. */

@@ -84,11 +84,9 @@ static bool apply_to_table(const request *asked, const model *saved, const doubl
     table_rows read = {0};
     prediction_file predictions = {saved, weights, &read, as_array};
     bool done =
-        table_open(&from, asked->inputs, HEADER_AUTO, &said, error) &&
+        table_open(&from, asked->inputs, HEADER_AUTO, saved->prepare.missing, &said, error) &&
         columns_match(&from, &saved->columns, &columns, error) &&
-        table_read(&from,
-                   &(table_request){columns.numbers, columns.count, NULL, saved->prepare.missing},
-                   &read, error) &&
+        table_read(&from, &(table_request){columns.numbers, columns.count, NULL}, &read, error) &&
         check_rows(&predictions, &from, &columns, error);
     print_notes(&said);
     done = done && write_predictions(asked, &predictions, error);

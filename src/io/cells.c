@@ -111,6 +111,13 @@ cell_kind cell_guess(cell from)
     return cell_read(from, comma && comma[1] >= '0' && comma[1] <= '9' ? ',' : '.', &value);
 }
 
+double marker_value(const char *text)
+{
+    double value = NAN;
+    char mark = strchr(text, ',') ? ',' : '.';
+    return cell_read((cell){text, strlen(text)}, mark, &value) == CELL_NUMBER ? value : NAN;
+}
+
 bool cell_is_dressed(cell from)
 {
     /* The bytes of the pound, the euro, the minus sign and the no-break spaces are among them. */

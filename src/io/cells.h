@@ -38,6 +38,9 @@ cell_kind cell_read(cell from, char mark, double *value);
 /* The same with either decimal mark. */
 cell_kind cell_guess(cell from);
 
+/* The number that a mark of missing values is, with either decimal mark; NAN if it is a word. */
+double marker_value(const char *text);
+
 /* Whether it looks like a number with a currency, a percent sign or thousands separators. Such a
  * column is refused, where one of dates or words is left out. */
 bool cell_is_dressed(cell from);

@@ -191,7 +191,7 @@ static const char *reason_to_skip(const table *from, size_t column)
 static void note_if_counter(const table *from, size_t column)
 {
     static const char *const words[] = {"date", "time",  "timestamp", "datetime",
-                                        "id",   "index", "row"};
+                                        "id",   "index", "row",       "Unnamed: 0"};
     for (size_t k = 0; from->names && k < COUNT_OF(words); k++)
         if (strcasecmp(from->names[column], words[k]) == 0)
             notes_add(from->notes,

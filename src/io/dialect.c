@@ -1,6 +1,7 @@
 /* Chooses the separator that makes most of the text into numbers, and finds the decimal mark. */
 #include "io/dialect.h"
 #include "core/memory.h"
+#include "io/decimal.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,6 +84,41 @@ char dialect_separator(text_sample *sample, size_t *usual_count)
     }
     *usual_count = best.usual_count;
     return best.separator;
+}
+
+static pair_reading judge_pair(const record *line)
+{
+    enum {
+        LONG_FRACTION = 14 /* digits, more than a clock in milliseconds has */
+    };
+    const char *start = line->text + strspn(line->text, " "), *end = line->text + line->length;
+    while (end > start && end[-1] == ' ')
+        end--;
+    double value = 0;
+    const char *comma = memchr(start, ',', (size_t)(end - start));
+    if (!comma || comma == start || decimal_read(start, end, ',', &value) != end)
+        return TWO_COLUMNS;
+    size_t digits = strspn(comma + 1, "0123456789");
+    bool exponent = comma + 1 + digits<end, padded = digits> 1 && comma[1] == '0';
+    return exponent || padded || digits >= LONG_FRACTION || strncmp(start, "-0,", 3) == 0
+               ? LIKELY_DECIMALS
+               : MAYBE_DECIMALS;
+}
+
+pair_reading dialect_pairs(const text_sample *sample, size_t first)
+{
+    bool likely = false, binary = true;
+    for (size_t r = first; r < sample->count; r++) {
+        const record *line = sample->of[r];
+        if (!holds(line, ','))
+            continue;
+        pair_reading one = judge_pair(line);
+        if (one == TWO_COLUMNS)
+            return TWO_COLUMNS;
+        likely |= one == LIKELY_DECIMALS;
+        binary &= strtoul(strchr(line->text, ',') + 1, NULL, 10) <= 1;
+    }
+    return likely ? LIKELY_DECIMALS : binary ? TWO_COLUMNS : MAYBE_DECIMALS;
 }
 
 /* Whether a number has the form of 1,234 or 12.500. */

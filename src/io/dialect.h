@@ -18,6 +18,16 @@ typedef struct {
 /* Gives the separator, and the number of cells that most rows have with it. */
 char dialect_separator(text_sample *sample, size_t *usual_count);
 
+/* What rows such as 7,5 are. */
+typedef enum {
+    TWO_COLUMNS,     /* some row is no number, or the second column has only 0 and 1 */
+    MAYBE_DECIMALS,  /* nothing speaks for either reading */
+    LIKELY_DECIMALS, /* some row is as odd a pair as 7,05 or -0,5 */
+} pair_reading;
+
+/* Judges the records from `first` on, which commas seem to split in two. */
+pair_reading dialect_pairs(const text_sample *sample, size_t first);
+
 /* Sets `mark` if the `used` columns of these records show it. Refuses numbers such as 1,234 if
  * nothing shows whether they are thousands. */
 bool dialect_mark(const table *from, const record *records, size_t count, const bool *used,

@@ -1,6 +1,7 @@
 /* Judges the first lines of a table by the columns in which the later ones hold numbers. */
 #include "io/layout.h"
 #include "core/memory.h"
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,7 +32,9 @@ static outline outline_of(layout *self, size_t index, const bool *numeric)
     const cells *row = layout_cells(self, index);
     outline line = {.count = row->count, .filled = row->filled, .words = row->malformed};
     for (size_t c = 0; c < row->count; c++) {
-        cell_kind kind = cell_guess(row->of[c]);
+        cell_kind kind = is_marker(self->into, row->of[c]) && isnan(self->into->marker)
+                             ? CELL_MISSING
+                             : cell_guess(row->of[c]);
         bool wants_number = c < self->usual_count && numeric[c];
         line.numbers += kind == CELL_NUMBER || cell_is_dressed(row->of[c]);
         line.words += wants_number && kind == CELL_TEXT;
@@ -187,19 +190,4 @@ void layout_find(layout *self, header_choice header)
         (header == HEADER_AUTO ? first_row_is_header(self) : header == HEADER_PRESENT))
         self->header = self->first++;
     find_numeric(self, self->first, into->numeric);
-}
-
-bool layout_may_be_one_column(const layout *self)
-{
-    if (self->into->separator != ',' || self->usual_count != 2)
-        return false;
-    bool doubt = self->first > 0 && self->lines[self->first - 1].count == 1;
-    for (size_t r = self->first; r < self->sample.count; r++) {
-        const record *line = self->sample.of[r];
-        if (strspn(line->text + 1, "0123456789,") + 1 < line->length)
-            return false;
-        const char *zero = memmem(line->text, line->length, ",0", 2);
-        doubt |= zero && zero + 2 < line->text + line->length;
-    }
-    return doubt;
 }

@@ -32,7 +32,4 @@ void layout_find(layout *self, header_choice header);
 /* R, and pandas between spaces, number the rows in a column that the header leaves out. */
 bool layout_omits_row_numbers(const layout *self, size_t index);
 
-/* Rows such as 7,5 are two columns, but that is in doubt below a single name, or beside 7,05. */
-bool layout_may_be_one_column(const layout *self);
-
 #endif

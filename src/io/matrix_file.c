@@ -28,7 +28,7 @@ double *matrix_file_read(const char *path, size_t rows, size_t columns, hebb_err
     notes skipped = {0}; /* the shape shows whether anything was lost */
     column_list all = {0};
     table_rows read = {0};
-    bool done = table_open(&from, path, HEADER_AUTO, &skipped, error) &&
+    bool done = table_open(&from, path, HEADER_AUTO, NULL, &skipped, error) &&
                 columns_rest(&from, NULL, &all, error) &&
                 (all.count > 0 || REFUSE(error, "%s holds no numbers", path)) &&
                 table_read(&from, &(table_request){.columns = all.numbers, .count = all.count},

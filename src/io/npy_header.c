@@ -52,8 +52,8 @@ static bool read_shape(const char *text, table *self, hebb_error *error)
         return REFUSE(error, "the .npy header is damaged: it has no shape");
     if (dimensions < 1 || dimensions > 2)
         return REFUSE(error,
-                      "the array has %zu dimensions; it needs a row for each sample, as "
-                      "reshape(len(a), -1) gives",
+                      "the array has %zu dimensions, but needs a row for each sample; for a stack "
+                      "of grids or pictures, use np.save(path, a.reshape(len(a), -1))",
                       dimensions);
     if (sizes[0] == 0 || sizes[1] == 0)
         return REFUSE(error, "the array is empty");

@@ -4,6 +4,7 @@
 #include "io/decimal.h"
 #include "io/output.h"
 #include "io/table.h"
+#include <float.h>
 #include <hebbsim/rule.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -156,12 +157,16 @@ static bool number_labels(const table *self, label_set *labels, table_rows *rows
 }
 
 /* The marker as the array's own type holds it: -999.9 is another number in float32. */
-static double marker_of(const array_layout *array, const char *text)
+static double marker_of(const table *self)
 {
-    double marker = NAN;
-    if (!text || !decimal_parse(text, &marker))
-        return NAN;
-    return array->kind == 'f' && array->item_bytes == sizeof(float) ? (float)marker : marker;
+    enum {
+        HALF_DIGITS = 11
+    };
+    if (self->array.kind != 'f' || self->array.item_bytes > sizeof(float))
+        return self->marker;
+    int digits = self->array.item_bytes == sizeof(float) ? FLT_MANT_DIG : HALF_DIGITS, exponent = 0;
+    double fraction = frexp(self->marker, &exponent);
+    return ldexp(nearbyint(ldexp(fraction, digits)), exponent - digits);
 }
 
 bool npy_read(const table *self, const table_request *request, table_rows *into, hebb_error *error)
@@ -173,7 +178,7 @@ bool npy_read(const table *self, const table_request *request, table_rows *into,
         return false;
     into->rows = array->rows;
     reading job = {.from = self, .request = request, .values = into->values};
-    job.marker = marker_of(array, request->missing);
+    job.marker = marker_of(self);
     job.block_rows = array->by_column ? COLUMN_RUN : pieces(BLOCK_VALUES, self->width);
     job.run = round_up(job.block_rows * (array->by_column ? 1 : self->width), HEBB_LANES);
     job.whole_rows = request->count == self->width;

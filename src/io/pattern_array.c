@@ -40,7 +40,7 @@ bool pattern_array_read(const pattern_bytes *file, pattern_list *into, hebb_erro
     table array;
     table_rows rows = {0};
     notes skipped = {0};
-    bool done = table_open(&array, file->path, HEADER_ABSENT, &skipped, error) &&
+    bool done = table_open(&array, file->path, HEADER_ABSENT, NULL, &skipped, error) &&
                 read_all_columns(&array, &rows, error) && take_pixels(file, &rows, into, error);
     table_rows_free(&rows);
     table_close(&array);

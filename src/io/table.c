@@ -2,16 +2,19 @@
 #include "io/table.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool table_open(table *self, const char *path, header_choice header, notes *skipped,
-                hebb_error *error)
+bool table_open(table *self, const char *path, header_choice header, const char *missing,
+                notes *skipped, hebb_error *error)
 {
-    *self = (table){.path = path, .notes = skipped, .file = open(path, O_RDONLY | O_CLOEXEC)};
+    *self = (table){.path = path, .notes = skipped, .missing = missing};
+    self->marker = missing ? marker_value(missing) : NAN;
+    self->file = open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
     if (self->file < 0 || fstat(self->file, &status) != 0)
         return REFUSE(error, "%s: %s", path, strerror(errno));
@@ -59,6 +62,23 @@ void table_rows_compact(table_rows *self)
         self->lines[kept++] = self->lines[r];
     }
     self->rows = kept;
+}
+
+bool is_marker(const table *self, cell text)
+{
+    return self->missing && strlen(self->missing) == text.length &&
+           memcmp(self->missing, text.text, text.length) == 0;
+}
+
+bool suggests_decimal_commas(const table *self)
+{
+    bool found = self->separator == ';';
+    for (size_t r = self->first_record; r < self->text.count && self->separator != ',' && !found;
+         r++) {
+        const record *line = &self->text.records[r];
+        found = !is_comment(line) && memchr(line->text, ',', line->length);
+    }
+    return found;
 }
 
 place_text column_place(const table *self, size_t column)

@@ -27,7 +27,9 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    notes *notes; /* hears of all that is skipped */
+    notes *notes;        /* hears of all that is skipped */
+    const char *missing; /* a number or word that marks a missing value, or NULL */
+    double marker;       /* its value, or NAN */
     size_t width;
     char **names;          /* one for each column, perhaps empty; NULL without a header */
     bool names_in_comment; /* so they may be no names at all */
@@ -37,25 +39,26 @@ typedef struct {
     array_layout array;
     record_reader text;
     char separator;
-    size_t first_record; /* of the data, in the first window */
+    size_t first_record;    /* of the data, in the first window */
+    bool may_be_one_column; /* of decimal commas, though it is read as two of whole numbers */
 } table;
 
 typedef struct {
     const size_t *columns; /* from 0, in any order, and perhaps repeated */
     size_t count;
-    label_set *labels;   /* if not NULL, the last column holds labels, read as class numbers */
-    const char *missing; /* a number or word that marks a missing value, or NULL */
+    label_set *labels; /* if not NULL, the last column holds labels, read as class numbers */
 } table_request;
 
 typedef struct {
     double *values; /* rows by columns, with NAN where one is missing */
     size_t rows, columns;
     uint32_t *lines; /* of each row, or 0 for a row with no cell filled; NULL for .npy */
+    size_t trailing; /* further rows, held but not counted, of only separators or quotes */
 } table_rows;
 
 /* Finds the format, the width and the header. Close the table either way. */
-bool table_open(table *self, const char *path, header_choice header, notes *skipped,
-                hebb_error *error);
+bool table_open(table *self, const char *path, header_choice header, const char *missing,
+                notes *skipped, hebb_error *error);
 void table_close(table *self);
 
 /* Reads all the rows, once. There is at least one. Free them either way. */
@@ -69,6 +72,12 @@ static inline bool row_is_empty(const table_rows *self, size_t row)
 {
     return self->lines && self->lines[row] == 0;
 }
+
+/* Whether a cell is spelt as the mark of a missing value is. */
+bool is_marker(const table *self, cell text);
+
+/* Whether the text shows the habits of those who write decimal commas. */
+bool suggests_decimal_commas(const table *self);
 
 typedef struct {
     char text[96];

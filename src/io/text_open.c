@@ -58,6 +58,23 @@ static bool take_commented_header(layout *self, hebb_error *error)
     return keep_names(into, row, 0, error);
 }
 
+/* Rows such as 7,5 are two columns, unless they are odd as pairs or lie below a single name. */
+static bool check_pairs(const layout *self, hebb_error *error)
+{
+    table *into = self->into;
+    if (into->separator != ',' || self->usual_count != 2 || into->names)
+        return true;
+    pair_reading reading = dialect_pairs(&self->sample, self->first);
+    bool one_name = self->first > 0 && self->lines[self->first - 1].count == 1;
+    into->may_be_one_column = reading != TWO_COLUMNS;
+    if (reading == LIKELY_DECIMALS || (reading == MAYBE_DECIMALS && one_name))
+        return REFUSE(error,
+                      "%s:%zu: this may be two columns, or one with decimal commas; name both "
+                      "columns in a header, or use decimal points",
+                      into->path, self->sample.of[self->first]->line);
+    return true;
+}
+
 static bool settle_width(layout *self, hebb_error *error)
 {
     table *into = self->into;
@@ -65,13 +82,8 @@ static bool settle_width(layout *self, hebb_error *error)
         into->width =
             larger(into->width, smaller(layout_cells(self, r)->filled, self->usual_count));
     into->width = larger(into->width, 1);
-    if (self->header == SIZE_MAX && layout_may_be_one_column(self))
-        return REFUSE(error,
-                      "%s:%zu: this may be two columns, or one with decimal commas; name both "
-                      "columns in a header, or use decimal points",
-                      into->path, self->sample.of[self->first]->line);
     if (self->header == SIZE_MAX)
-        return take_commented_header(self, error);
+        return take_commented_header(self, error) && check_pairs(self, error);
     const cells *row = layout_cells(self, self->header);
     size_t line = self->sample.of[self->header]->line;
     if (row->malformed)

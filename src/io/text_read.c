@@ -1,7 +1,6 @@
 /* Reads a text table window by window. The rows of a window are parsed side by side. */
 #include "core/memory.h"
 #include "core/team.h"
-#include "io/decimal.h"
 #include "io/dialect.h"
 #include "io/text_row.h"
 #include <math.h>
@@ -20,6 +19,7 @@ typedef struct {
     char mark;                   /* 0 until a number shows it */
     size_t capacity;             /* in rows */
     size_t bytes;                /* of text so far */
+    size_t written_rows;         /* up to the last that is not a bare line end */
     size_t filled_rows;          /* up to the last that is not empty */
     size_t totals_line;          /* of the last such row, if it looks like a sum of the others */
     size_t hidden, first_hidden; /* comments that look like rows, and the first one's line */
@@ -102,7 +102,7 @@ static void read_piece(void *context, size_t piece, void *scratch)
 {
     reading *job = context;
     const size_t *columns = job->format.request->columns, count = job->into->columns;
-    const double marker = job->format.marker;
+    const double marker = job->from->marker;
     double *cell_values = scratch;
     cells room = {0};
     if (job->format.request->labels)
@@ -154,6 +154,9 @@ static bool read_window(reading *job, size_t first, hebb_error *error)
     if (job->count == 0)
         return true;
     size_t filled = job->count;
+    while (filled > 0 && job->lines[filled - 1].length == 0)
+        filled--;
+    job->written_rows = filled > 0 ? job->into->rows + filled : job->written_rows;
     while (filled > 0 && is_empty(&job->lines[filled - 1]))
         filled--;
     if (filled > 0) {
@@ -181,6 +184,7 @@ static bool read_windows(reading *job, hebb_error *error)
         if (!read_window(job, first, error) || !records_next(&from->text, error))
             return false;
     job->into->rows = job->filled_rows;
+    job->into->trailing = job->written_rows - job->filled_rows;
     if (job->room.failed)
         return FAIL(error, "%s: out of memory", from->path);
     if (job->filled_rows == 0)
@@ -209,8 +213,6 @@ bool text_read(table *self, const table_request *request, table_rows *into, hebb
     job->into = into;
     job->format = (row_format){.from = self, .request = request, .numbers = numbers};
     job->format.label_column = request->labels ? request->columns[count] : SIZE_MAX;
-    if (!request->missing || !decimal_parse(request->missing, &job->format.marker))
-        job->format.marker = NAN;
     bool done = read_windows(job, error);
     cells_free(&job->room);
     free(job);

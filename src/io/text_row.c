@@ -45,14 +45,8 @@ static bool read_plain(const row_format *format, const record *line, double *val
     }
 }
 
-static bool is_marker(const row_format *format, cell text)
-{
-    const char *marker = format->request->missing;
-    return marker && strlen(marker) == text.length && memcmp(marker, text.text, text.length) == 0;
-}
-
 /* What would mend a cell that is not a number. */
-static const char *remedy(const row_format *format, cell text)
+static const char *remedy(const row_format *format, size_t column, cell text)
 {
     if (!is_utf8(text.text) || strlen(text.text) < text.length)
         return "save the file as UTF-8";
@@ -63,17 +57,20 @@ static const char *remedy(const row_format *format, cell text)
     if (strpbrk(text.text, "0123456789") && text.text[0] != '#')
         return "write it as in -1234.5, with no unit or thousands separator, or choose other "
                "columns";
+    if (!format->from->numeric[column])
+        return "a column of words can be data.labels, but neither an input nor a target";
     return "mend the cell, name it in data.missing, or choose other columns";
 }
 
-static bool read_number(const row_format *format, cell text, double *value, hebb_error *error)
+static bool read_number(const row_format *format, size_t column, cell text, double *value,
+                        hebb_error *error)
 {
     cell_kind kind = cell_read(text, format->mark, value);
-    if (is_marker(format, text) || *value == format->marker)
+    if (is_marker(format->from, text) || *value == format->from->marker)
         *value = NAN;
     else if (kind == CELL_TEXT)
         return REFUSE(error, "'%s' is not a finite number; %s",
-                      excerpt_of(text.text, text.length).text, remedy(format, text));
+                      excerpt_of(text.text, text.length).text, remedy(format, column, text));
     if (fabs(*value) > MAX_MAGNITUDE)
         return REFUSE(error, "'%s' is past the limit of %g",
                       excerpt_of(text.text, text.length).text, MAX_MAGNITUDE);
@@ -99,7 +96,7 @@ static bool read_any(const row_format *format, const record *line, cells *row, d
                       excerpt_of(line->text, line->length).text, row->count,
                       row->count == 1 ? "" : "s", from->width);
     for (size_t c = 0; c < from->width; c++)
-        if (format->numbers[c] && !read_number(format, row->of[c], &values[c], error))
+        if (format->numbers[c] && !read_number(format, c, row->of[c], &values[c], error))
             return LOCATE(error, "%s", column_place(from, c).text);
     if (format->label_column < from->width) {
         cell text = row->of[format->label_column];
@@ -117,8 +114,9 @@ static bool is_missing_label(const row_format *format, cell label)
             return true;
     double value = 0;
     const char *end = label.text + label.length;
-    return is_marker(format, label) ||
-           (decimal_read(label.text, end, format->mark, &value) == end && value == format->marker);
+    return is_marker(format->from, label) ||
+           (decimal_read(label.text, end, format->mark, &value) == end &&
+            value == format->from->marker);
 }
 
 bool row_read(const row_format *format, const record *line, cells *room, double *values,

@@ -9,7 +9,6 @@ typedef struct {
     const table_request *request;
     const bool *numbers; /* for each column, whether it is wanted as a number */
     size_t label_column; /* SIZE_MAX if there is none */
-    double marker;       /* NAN unless the missing marker is a number */
     char mark;
 } row_format;
 

@@ -13,7 +13,7 @@ static void use(const model *saved)
     };
     static const double weights[MOST * MOST] = {1, -2, 3};
     double values[MOST] = {1};
-    table_rows inputs = {values, 1, saved->columns.count, NULL};
+    table_rows inputs = {.values = values, .rows = 1, .columns = saved->columns.count};
     FILE *nowhere = fopen("/dev/null", "w");
     hebb_error error;
     if (!nowhere || (saved->inputs <= MOST && saved->outputs <= MOST &&

@@ -10,7 +10,7 @@ void fuzz_npy(const char *path)
     table from;
     notes said = {0};
     hebb_error error;
-    if (table_open(&from, path, HEADER_AUTO, &said, &error) && from.array.kind) {
+    if (table_open(&from, path, HEADER_AUTO, "1", &said, &error) && from.array.kind) {
         double *values = matrix_file_read(path, from.array.rows, from.width, &error);
         for (size_t k = 0; values && k < from.array.rows * from.width; k++)
             if (!isfinite(values[k]))
@@ -19,7 +19,7 @@ void fuzz_npy(const char *path)
 
         label_set labels = {0};
         table_rows read;
-        table_read(&from, &(table_request){(size_t[]){from.width - 1, 0}, 2, &labels, "1"}, &read,
+        table_read(&from, &(table_request){(size_t[]){from.width - 1, 0}, 2, &labels}, &read,
                    &error);
         table_rows_free(&read);
         labels_free(&labels);

@@ -27,11 +27,11 @@ static void read_as(const char *path, header_choice header, const char *columns)
     column_list chosen = {0};
     label_set labels = {0};
     table_rows read = {0};
-    if (table_open(&from, path, header, &said, &error) &&
+    if (table_open(&from, path, header, "-200", &said, &error) &&
         (columns ? columns_parse(&from, columns, &chosen, &error)
                  : columns_rest(&from, NULL, &chosen, &error)) &&
         chosen.count > 0 && columns_name(&from, &chosen, &error)) {
-        table_request request = {chosen.numbers, chosen.count, columns ? &labels : NULL, "-200"};
+        table_request request = {chosen.numbers, chosen.count, columns ? &labels : NULL};
         if (table_read(&from, &request, &read, &error))
             check_rows(&read, request.labels);
     }

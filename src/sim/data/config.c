@@ -46,6 +46,14 @@ static bool names_targets(const data_files *files)
     return files->targets || files->target_columns || files->labels || files->rest_are_targets;
 }
 
+static bool check_marker(settings_view *view, const char *marker, hebb_error *error)
+{
+    if (strchr(marker, ',') && isnan(marker_value(marker)))
+        return refuse(view, "data.missing", "give one marker, not a list", error);
+    return is_utf8(marker) || refuse(view, "data.missing",
+                                     "the marker is not UTF-8; save the settings as UTF-8", error);
+}
+
 static bool read_files(settings_view *view, const hebb_traits *traits, data_files *files,
                        hebb_error *error)
 {
@@ -77,9 +85,7 @@ static bool read_files(settings_view *view, const hebb_traits *traits, data_file
         strcmp(files->targets, files->inputs) != 0)
         return refuse(view, "data.test_inputs",
                       "the targets have a file of their own, so set data.test_targets too", error);
-    return !files->missing || is_utf8(files->missing) ||
-           refuse(view, "data.missing", "the marker is not UTF-8; save the settings as UTF-8",
-                  error);
+    return !files->missing || check_marker(view, files->missing, error);
 }
 
 static void read_steps(settings_view *view, hebb_signal signal, preparation *steps)
@@ -119,6 +125,7 @@ bool data_configure(settings_view *view, const hebb_traits *traits, void *bytes,
         config->outputs = (size_t)setting_number(view, "run.outputs");
     else if (!config->files.labels)
         read_steps(view, traits->targets, &config->targets);
+    config->supervised = traits->targets != HEBB_NONE;
     config->shuffle = setting_number(view, "data.shuffle") != 0;
     if (isnan(setting_number(view, "run.samples"))) {
         double epochs = setting_number(view, "data.epochs");

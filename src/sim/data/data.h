@@ -10,6 +10,7 @@ typedef struct {
     preparation inputs, targets; /* without the centres and spreads */
     size_t outputs;              /* if there are no targets */
     uint64_t epochs;
+    bool supervised; /* the rule learns from the targets */
     bool shuffle, split_last;
     double holdout;
     stream seeding; /* for a random split */

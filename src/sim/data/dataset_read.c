@@ -45,12 +45,34 @@ static bool settle_overlap(const data_files *files, const table *from, column_li
     return kept > 0 || REFUSE(error, "data.input_columns: the labels cannot be the only input");
 }
 
+/* Two headless columns of whole numbers, with nothing to say that two are meant. */
+static bool check_width(const table *from, const table *other, const char *key, hebb_error *error)
+{
+    if (!from->may_be_one_column)
+        return true;
+    if (suggests_decimal_commas(other))
+        return REFUSE(error,
+                      "%s:%zu: this may be two columns, or one with decimal commas like those of "
+                      "%s; use decimal points, or set %s = 1-2",
+                      from->path, from->text.records[from->first_record].line, other->path, key);
+    notes_add(from->notes,
+              "%s: read as two columns of whole numbers, as %s = 1-2 would confirm; if it is one "
+              "with decimal commas, give it decimal points",
+              from->path, key);
+    return true;
+}
+
 static bool choose_main(const data_files *files, table *x, table *t, column_list *lists,
                         hebb_error *error)
 {
     const char *key = files->labels ? "data.labels" : "data.target_columns";
     const char *named = files->labels ? files->labels : files->target_columns;
     bool same = x == t;
+    if (!files->input_columns && !(same && named) &&
+        !check_width(x, t, "data.input_columns", error))
+        return false;
+    if (!same && !named && !check_width(t, x, key, error))
+        return false;
     if (named && !choose(t, key, named, NULL, &lists[TARGETS], error))
         return false;
     if (files->labels && lists[TARGETS].count > 1)
@@ -95,7 +117,7 @@ static bool read_apart(table *x, table *t, table_request *request, paired_rows *
                        hebb_error *error)
 {
     const column_list *lists = into->columns;
-    table_request plain = {lists[INPUTS].numbers, lists[INPUTS].count, NULL, request->missing};
+    table_request plain = {lists[INPUTS].numbers, lists[INPUTS].count, NULL};
     request->columns = lists[TARGETS].numbers;
     request->count = lists[TARGETS].count;
     table_rows *read = into->read;
@@ -103,7 +125,9 @@ static bool read_apart(table *x, table *t, table_request *request, paired_rows *
         !table_read(t, request, &read[TARGETS], error))
         return false;
     size_t x_rows = read[INPUTS].rows, t_rows = read[TARGETS].rows;
-    if (x_rows != t_rows) {
+    if (x_rows != t_rows && x_rows + read[INPUTS].trailing == t_rows + read[TARGETS].trailing) {
+        read[INPUTS].rows = read[TARGETS].rows = larger(x_rows, t_rows);
+    } else if (x_rows != t_rows) {
         table_rows_compact(&read[INPUTS]);
         table_rows_compact(&read[TARGETS]);
     }
@@ -129,8 +153,7 @@ static bool read_tables(dataset *self, table *x, table *t, paired_rows *into, he
     if (into == &self->main ? !choose_main(files, x, t, lists, error)
                             : !choose_test(self->main.columns, x, t, lists, error))
         return false;
-    table_request request = {.labels = files->labels ? &self->labels : NULL,
-                             .missing = files->missing};
+    table_request request = {.labels = files->labels ? &self->labels : NULL};
     if (x == t ? !read_together(x, &request, into, error)
                : !read_apart(x, t, &request, into, error))
         return false;
@@ -148,8 +171,8 @@ bool dataset_read(dataset *self, paired_rows *into, notes *said, hebb_error *err
     bool apart =
         targets && !is_same_file(inputs, targets) && (is_main || self->main.t.values.columns > 0);
     table x, t = {.file = -1};
-    bool done = table_open(&x, inputs, files->header, said, error) &&
-                (!apart || table_open(&t, targets, files->header, said, error)) &&
+    bool done = table_open(&x, inputs, files->header, files->missing, said, error) &&
+                (!apart || table_open(&t, targets, files->header, files->missing, said, error)) &&
                 read_tables(self, &x, apart ? &t : &x, into, error);
     table_close(&x);
     table_close(&t);

@@ -1,16 +1,14 @@
-/* What the training rows say: the scaling, the facts for rules, the baseline and advice. */
+/* What the training rows say: the scaling, the facts for rules and the baseline. */
 #include "core/matrix.h"
 #include "core/memory.h"
 #include "core/survey.h"
 #include "core/team.h"
-#include "sim/data/data.h"
+#include "sim/data/advice.h"
 #include <stdlib.h>
 
 enum {
     BLOCK_VALUES = 1 << 14
 };
-
-#define UNEVEN "The input columns differ in scale or lie far from 0, which can slow it: try "
 
 /* One pass over the inputs or the targets of a set. Sums are taken about the first row, so that a
  * large offset costs no digits and a constant column has exactly no variance. */
@@ -102,62 +100,16 @@ static bool fit_scaling(data_samples *self, double *centres, double *spreads, he
     return true;
 }
 
-static double total(const double *values, size_t count)
+static column_summary summary_of(const column_pass *pass)
 {
-    double sum = 0;
-    for (size_t k = 0; k < count; k++)
-        sum += values[k];
-    return sum;
-}
-
-/* Online rules are as slow as the largest second moment is to the least variance. */
-static bool badly_scaled(const column_pass *x)
-{
-    double least = INFINITY, most = 0;
-    for (size_t c = 0; c < x->width; c++) {
-        least = x->variance[c] > 0 ? fmin(least, x->variance[c]) : least;
-        least =
-            x->variance[c] == 0 && x->mean[c] != 0 ? fmin(least, x->mean[c] * x->mean[c]) : least;
-        most = fmax(most, x->variance[c]);
-    }
-    return most + dot(x->mean, x->mean, x->width) > 100 * least;
-}
-
-static void advise(data_samples *self, const column_pass *x, const column_pass *t, notes *said)
-{
-    bool standard = self->inputs.scale == SCALE_STANDARD, constant = false;
-    for (size_t c = 0; c < x->width; c++)
-        constant |= x->variance[c] == 0 && x->mean[c] != 0;
-    bool off_centre = t && dot(t->mean, t->mean, t->width) > 0.01 * total(t->variance, t->width);
-    if (standard && off_centre && !constant)
-        notes_add(said,
-                  "data.scale = standard centres the inputs, so they cannot give the targets' "
-                  "mean; set data.bias = true");
-    if (x->facts.input.binary)
-        return;
-    if (!standard && badly_scaled(x))
-        self->base.advice = t && !self->inputs.bias ? UNEVEN
-                                "data.scale = standard and data.bias = true."
-                                                    : UNEVEN "data.scale = standard.";
-    else if (off_centre && !constant)
-        self->base.advice = "The targets are not centred on 0: try data.bias = true.";
-}
-
-/* One threshold serves inputs and targets, so it can wipe out a side that was 0 and 1 already. */
-static void note_if_wiped_out(const preparation *steps, const column_pass *pass, notes *said)
-{
-    double share =
-        total(pass->mean, pass->width - steps->bias) / (double)(pass->width - steps->bias);
-    if (steps->threshold.given && steps->scale == SCALE_NONE && (share == 0 || share == 1))
-        notes_add(said, "data.threshold = %g makes every %s %g", steps->threshold.value,
-                  pass->of_targets ? "target" : "input", share);
+    return (column_summary){pass->mean ? pass->width : 0, pass->mean, pass->variance};
 }
 
 /* The error on a pass's rows of always giving one answer, whose squared distance from their mean is
  * `offset`. */
 static double error_of_constant(const column_pass *t, double offset)
 {
-    return (double)t->set->count * (total(t->variance, t->width) + offset);
+    return (double)t->set->count * (column_total(t->variance, t->width) + offset);
 }
 
 bool data_survey(data_samples *self, notes *said, hebb_error *error)
@@ -191,10 +143,7 @@ bool data_survey(data_samples *self, notes *said, hebb_error *error)
     bool binary = base->facts.input.binary &&
                   (!targets || (base->facts.target.binary && base->facts.target.least >= 0));
     base->values = binary ? "binary" : "continuous";
-    note_if_wiped_out(&self->inputs, &passes[0], said);
-    if (targets)
-        note_if_wiped_out(&self->config->targets, &passes[1], said);
-    advise(self, &passes[0], targets ? &passes[1] : NULL, said);
+    bool done = data_advise(self, summary_of(&passes[0]), summary_of(&passes[1]), said, error);
     free(room);
-    return true;
+    return done;
 }
