@@ -32,6 +32,18 @@ TEST(what_is_no_plugin_is_refused_by_name)
     CHECK_REFUSED(run_hebbsim("--plugin=./absent.so"), "absent.so", "No such file");
 }
 
+TEST(a_table_without_its_closing_row_is_refused)
+{
+    write_text("open.c",
+               "#include <hebbsim/rule.h>\n"
+               "static const struct { hebb_parameter row; size_t after[8]; } data = {\n"
+               "    {.name = \"a\", .preset = \"1\"}, {8}};\n"
+               "static void learn(const hebb_step *s, double *gain, double *keep) {}\n"
+               "const hebb_rule hebb_plugin = {\n"
+               "    HEBB_RULE, .name = \"open\", .parameters = &data.row, .gain = learn};\n");
+    CHECK_REFUSED(run_hebbsim("--plugin=./open.c"), "open.c", "{0}");
+}
+
 TEST(a_value_is_wholly_a_number_in_range)
 {
     static const hebb_parameter count = {"k", HEBB_COUNT, "auto", 1, 1e6, .words = "all, off"};

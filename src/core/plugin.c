@@ -56,6 +56,16 @@ static bool check_unique(const hebb_parameter *table, size_t count, hebb_error *
     return true;
 }
 
+/* A table with no closing row runs on into other data, whose "texts" point anywhere. */
+static bool is_row(const hebb_parameter *row)
+{
+    const char *texts[] = {row->name, row->preset, row->words, row->help};
+    for (size_t k = 0; k < COUNT_OF(texts); k++)
+        if (texts[k] && !dladdr(texts[k], &(Dl_info){0}))
+            return false;
+    return true;
+}
+
 static bool take_parameters(plugin *self, hebb_error *error)
 {
     size_t count = 0;
@@ -65,6 +75,9 @@ static bool take_parameters(plugin *self, hebb_error *error)
                           "it has more than %d parameters, or their table does not end "
                           "with {0}",
                           HEBB_MAX_PARAMETERS);
+        if (!is_row(row))
+            return REFUSE(error, "its table of parameters must end with a row of {0}, and hold "
+                                 "constant texts only");
         if (!check_row(row, error))
             return LOCATE(error, "the parameter '%.64s'", row->name);
         self->parameters[count++] = *row;
