@@ -127,6 +127,34 @@ TEST(thin_evidence_gives_no_verdict)
     CHECK_EQUAL(findings_of(made_up(jittering, 3, 30, 0.02, 1)).verdict, PLATEAU);
 }
 
+static size_t count_verdicts(const char *more, const char *wanted)
+{
+    REQUIRE_DONE(run_hebbsim("--no-plots --force -o out --set grid.input=3x3 --set grid.output=3x3 "
+                             "--set run.samples=5000 --set run.trials=2 --set run.test_samples=0 "
+                             "--set sweep.run.seed=1:20 %s",
+                             more));
+    size_t count = 0;
+    for (const char *at = read_text("out/summary.json"); (at = strstr(at, wanted)); at++)
+        count++;
+    return count;
+}
+
+TEST(two_trials_decide_plain_curves)
+{
+    CHECK_BELOW(16, count_verdicts("--plugin=hebb", "converging"));
+    CHECK_BELOW(
+        16, count_verdicts("--plugin=delta --set delta.rate=0.03 --set grid.noise=0.2", "plateau"));
+    CHECK_EQUAL(count_verdicts("--plugin=hebb --set grid.values=binary", "converging"), 0);
+}
+
+TEST(vast_targets_do_not_make_a_rule_without_any_converge)
+{
+    series *made = made_up(averaging, 8, 30, 0.02, 1);
+    made->traits.targets = HEBB_NONE;
+    made->baseline = 1e30;
+    CHECK_EQUAL(findings_of(made).verdict, CONVERGING);
+}
+
 TEST(slope_target_and_baseline)
 {
     series *made = made_up(averaging, 2, 30, 0, 1);

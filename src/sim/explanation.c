@@ -71,7 +71,10 @@ static bool is_overfitting(const series *of)
 
 static void explain_growth(const speech *to)
 {
-    if (to->of->lead == WEIGHT_NORM && has_rate(to->of) && !past_stable_rate(to->of))
+    bool swelling = to->of->lead == WEIGHT_NORM && has_rate(to->of) && !past_stable_rate(to->of);
+    if (swelling && series_final(to->of, WEIGHT_NORM) < 100 * starting_loss(to->of))
+        say(to, "Its weights are still growing; more run.samples will show whether they settle.");
+    else if (swelling)
         say(to,
             "Its weights keep growing. Lower %s.rate; but without decay or normalisation, that "
             "only delays it.",
@@ -133,7 +136,9 @@ static void explain_doubt(const speech *to)
 {
     const series *of = to->of;
     if (has_no_scale(of))
-        say(to, "Its outputs are thresholded and its weights have no scale: judge it by accuracy.");
+        say(to, "Its outputs are thresholded and its weights have no scale%s.",
+            has_metric(of->metrics, ACCURACY) ? ": judge it by accuracy"
+                                              : ", so their error says little");
     if (!curve_matters(of))
         return;
     if (of->plan.trials == 1)
@@ -169,7 +174,9 @@ static void explain_loss(const speech *to, const findings *found)
     const series *of = to->of;
     double ratio = series_final(of, of->lead) / of->baseline;
     const char *rival = on_files(of) ? "predicting the mean" : "zero weights";
-    if (ratio >= 1.1 && isfinite(ratio))
+    if (ratio >= 1e6 && isfinite(ratio))
+        say(to, "It ends %.2g times worse than %s.", ratio, rival);
+    else if (ratio >= 1.1 && isfinite(ratio))
         say(to, "It ends %.*f times worse than %s.", ratio < 10, ratio, rival);
     else
         say(to, "It ends no better than %s.", rival);

@@ -17,14 +17,20 @@ static size_t last_of(const series *of)
     return of->plan.checkpoints - 1;
 }
 
+/* It is an error on the targets, so it says nothing about a rule that uses none. */
+static bool has_baseline(const series *of)
+{
+    return !isnan(of->baseline) && of->traits.targets != HEBB_NONE;
+}
+
 static bool has_converged(const series *of)
 {
     double loss = loss_at(of, of->lead, last_of(of));
     if (of->lead == ALIGNMENT)
         return loss < COSINE_ROUNDING;
     /* The baseline keeps the scale when training starts from the answer. */
-    return of->lead != WEIGHT_NORM &&
-           loss <= CONVERGED_SHARE * fmax(starting_loss(of), of->baseline);
+    double scale = fmax(starting_loss(of), has_baseline(of) ? of->baseline : 0);
+    return of->lead != WEIGHT_NORM && loss <= CONVERGED_SHARE * scale;
 }
 
 /* Runaway growth is ruled by the worst trial, so its intervals say nothing. It needs none. */
@@ -51,14 +57,15 @@ static bool is_most_of_error(const series *of, metric part, metric rest)
     return mine.low > half || other.high < half;
 }
 
-static double recent_fall(const series *of, metric which)
+/* Since the run had 1 / factor of its samples. */
+static double recent_fall(const series *of, metric which, double factor)
 {
-    return loss_at(of, which, checkpoint_before(of, 3)) - loss_at(of, which, last_of(of));
+    return loss_at(of, which, checkpoint_before(of, factor)) - loss_at(of, which, last_of(of));
 }
 
-static bool variance_does_the_falling(const series *of)
+static bool variance_does_the_falling(const series *of, double factor)
 {
-    return fabs(recent_fall(of, BIAS2)) < recent_fall(of, VARIANCE);
+    return fabs(recent_fall(of, BIAS2, factor)) < recent_fall(of, VARIANCE, factor);
 }
 
 static bool is_biased(const series *of, trend total)
@@ -69,7 +76,7 @@ static bool is_biased(const series *of, trend total)
     if (series_estimate(of, BIAS2, last_of(of)).low > starting_loss(of))
         return true;
     trend bias = trend_of(of, BIAS2);
-    return total == FLAT ? bias != FALLING : bias == FLAT && variance_does_the_falling(of);
+    return total == FLAT ? bias != FALLING : bias == FLAT && variance_does_the_falling(of, 3);
 }
 
 /* The means say so, though there are too few pairs of trials to be sure. */
@@ -78,7 +85,9 @@ static bool may_be_biased(const series *of)
     double bias2 = series_final(of, BIAS2), variance = series_final(of, VARIANCE);
     if (bias2 > starting_loss(of) && bias2 > variance / 10)
         return true;
-    return bias2 > variance && variance_does_the_falling(of) && trend_of(of, BIAS2) != FALLING;
+    bool variance_falls = variance_does_the_falling(of, 3) || variance_does_the_falling(of, 10) ||
+                          variance_does_the_falling(of, 100);
+    return bias2 > variance && variance_falls && trend_of(of, BIAS2) != FALLING;
 }
 
 /* The variance alone will not do: without any noise, it is flat at its peak on the way down. */
@@ -104,23 +113,11 @@ static verdict verdict_of(const series *of)
     return total == FLAT ? PLATEAU : UNDETERMINED;
 }
 
-/* Least squares on log axes, over the last decade. */
-static double slope_of(const series *of)
+static double last_decade_slope(const series *of)
 {
-    double count = 0, x = 0, y = 0, xx = 0, xy = 0;
-    for (size_t k = checkpoint_before(of, 10); k <= last_of(of); k++) {
-        if (of->samples[k] * 10 < of->plan.samples)
-            continue;
-        double across = log((double)of->samples[k] / (double)of->plan.samples);
-        double up = log(loss_at(of, of->lead, k));
-        count++;
-        x += across;
-        y += up;
-        xx += across * across;
-        xy += across * up;
-    }
-    double slope = (count * xy - x * y) / (count * xx - x * x);
-    return isfinite(slope) ? slope : NAN;
+    size_t first = checkpoint_before(of, 10);
+    first += of->samples[first] * 10 < of->plan.samples;
+    return fitted_slope(of, of->lead, first, last_of(of));
 }
 
 /* On log axes, unless the error collapses, as it does once a solver has enough samples. */
@@ -147,7 +144,7 @@ static double samples_to_target(const series *of)
 
 static standing standing_of(const series *of)
 {
-    if (isnan(of->baseline) || of->traits.targets == HEBB_NONE)
+    if (!has_baseline(of))
         return NO_BASELINE;
     return series_final(of, of->lead) < of->baseline ? BEATS_BASELINE : LOSES_TO_BASELINE;
 }
@@ -169,7 +166,7 @@ findings findings_of(const series *of)
     found.samples_to_target = samples_to_target(of);
     if (!diverged) {
         found.verdict = verdict_of(of);
-        found.slope = slope_of(of);
+        found.slope = last_decade_slope(of);
     }
     return found;
 }

@@ -15,7 +15,7 @@ void tally_add(tally *sums, double value)
 }
 
 /* GSL finds a quantile by iteration, and a table asks for the same two over and over. */
-static double student_975(size_t freedom)
+double student_975(size_t freedom)
 {
     enum {
         SLOTS = 61

@@ -20,4 +20,7 @@ typedef struct {
 void tally_add(tally *sums, double value);
 estimate tally_estimate(const tally *sums);
 
+/* The factor that turns a standard error into a 95% margin. */
+double student_975(size_t freedom);
+
 #endif

@@ -1,15 +1,22 @@
 /* Reads the end of a curve on log axes.
  *
- * The window is the last half-decade of samples, or the last decade if that shows nothing. Its two
- * halves tell a curve that is levelling off from one that is merely slow: a slow one keeps its
- * pace. Checkpoints share their trials, so treating them as independent only widens the margins. */
+ * The window is the last half-decade of samples, and widens up to two decades while it shows
+ * nothing. Its two halves tell a curve that is levelling off from one that is merely slow: a slow
+ * one keeps its pace. Checkpoints share their trials, so a change between two of them varies less
+ * than if they were independent, and the margins err on the wide side. */
 #include "sim/trend.h"
 
 static const double HALF_DECADE = 3.16, DECADE = 10;
 static const double COARSEST_STEP = 4; /* checkpoints further apart cannot make a window */
+static const int WIDEST_WINDOW = 4;    /* in half-decades */
 
-/* In 95% margins. Chance gives so large a change about once in 500 curves. */
-static const double CLEAR_CHANGE = 1.6;
+/* A running mean forgets slowest, yet its scatter across trials is new this often in each e-fold of
+ * samples. So a window knows the scatter better than any one checkpoint does. */
+static const double FRESH_SCATTERS = 1.5;
+
+/* In 95% margins, over a window and over its second half. Errors of few weights are skewed, and
+ * several windows are tried, so one margin would be passed by chance too often. */
+static const double CLEAR_CHANGE = 2, CLEAR_LATE_CHANGE = 1.4;
 
 static const double FLAT_SLOPE = 0.2;     /* a flat curve is surely less steep than this */
 static const double LEVELLED_SLOPE = 0.1; /* and one that is slowing down is nearly there */
@@ -35,6 +42,22 @@ size_t checkpoint_before(const series *of, double factor)
     return k;
 }
 
+double fitted_slope(const series *of, metric which, size_t from, size_t to)
+{
+    double count = 0, x = 0, y = 0, xx = 0, xy = 0;
+    for (size_t k = from; k <= to; k++) {
+        double across = log((double)of->samples[k] / (double)of->samples[to]);
+        double up = log(loss_at(of, which, k));
+        count++;
+        x += across;
+        y += up;
+        xx += across * across;
+        xy += across * up;
+    }
+    double slope = (count * xy - x * y) / (count * xx - x * x);
+    return isfinite(slope) ? slope : NAN;
+}
+
 typedef struct {
     const series *of;
     metric which;
@@ -46,30 +69,40 @@ typedef struct {
     double slope, margin;
 } gradient;
 
-static window window_of(const series *of, metric which, double factor)
-{
-    window self = {of, which, checkpoint_before(of, factor), .last = of->plan.checkpoints - 1};
-    self.middle = checkpoint_before(of, sqrt(factor));
-    double squares = 0;
-    for (size_t k = self.first; k <= self.last; k++) {
-        estimate value = series_estimate(of, which, k);
-        double loss = metric_loss(which, value.mean), share = (value.high - value.mean) / loss;
-        squares += loss > 0 ? share * share : NAN;
-    }
-    self.margin = sqrt(2 * squares / (double)(self.last - self.first + 1));
-    return self;
-}
-
 static double log_span(const window *self, size_t from, size_t to)
 {
     return log((double)self->of->samples[to] / (double)self->of->samples[from]);
 }
 
+/* NAN with one trial, or a loss that is not positive. */
+static double pooled_margin(const window *self)
+{
+    double squares = 0, checkpoints = (double)(self->last - self->first + 1);
+    size_t trials = series_estimate(self->of, self->which, self->last).n;
+    if (trials < 2)
+        return NAN;
+    for (size_t k = self->first; k <= self->last; k++) {
+        estimate value = series_estimate(self->of, self->which, k);
+        double loss = metric_loss(self->which, value.mean), share = value.sd / loss;
+        squares += loss > 0 ? share * share : NAN;
+    }
+    double fresh = fmin(checkpoints, 1 + FRESH_SCATTERS * log_span(self, self->first, self->last));
+    size_t freedom = (size_t)(fresh * (double)(trials - 1));
+    return student_975(freedom) * sqrt(2 * squares / checkpoints / (double)trials);
+}
+
+static window window_of(const series *of, metric which, double factor)
+{
+    window self = {of, which, checkpoint_before(of, factor), .last = of->plan.checkpoints - 1};
+    self.middle = checkpoint_before(of, sqrt(factor));
+    self.margin = pooled_margin(&self);
+    return self;
+}
+
 static gradient gradient_of(const window *self, size_t from, size_t to)
 {
-    double change = log(loss_at(self->of, self->which, to) / loss_at(self->of, self->which, from));
-    double span = log_span(self, from, to);
-    return (gradient){change / span, self->margin / span};
+    return (gradient){fitted_slope(self->of, self->which, from, to),
+                      self->margin / log_span(self, from, to)};
 }
 
 /* A curve that has hardly left its start looks flat, but has come most of its way just now. */
@@ -102,6 +135,12 @@ static bool is_flat(const window *self, gradient whole)
     return is_gentle(whole) && has_settled(self) && !is_drifting(self, whole);
 }
 
+/* A biased rule's error wanders about its level, and must not be said to grow. */
+static bool is_idle_rise(const window *self, gradient whole)
+{
+    return whole.slope > 0 && is_gentle(whole) && !is_drifting(self, whole);
+}
+
 static bool is_clear(gradient part)
 {
     return fabs(part.slope) > CLEAR_CHANGE * part.margin;
@@ -119,7 +158,7 @@ static bool read_change(const window *self, gradient whole, trend *found)
         *found = FLAT;
     else if (fmin(late.slope / whole.slope, tail.slope / whole.slope) <= KEPT_PACE)
         *found = UNCLEAR;
-    else if (fabs(late.slope) > late.margin)
+    else if (fabs(late.slope) > CLEAR_LATE_CHANGE * late.margin && !is_idle_rise(self, whole))
         *found = whole.slope < 0 ? FALLING : RISING;
     else
         return false;
@@ -129,7 +168,7 @@ static bool read_change(const window *self, gradient whole, trend *found)
 trend trend_of(const series *of, metric which)
 {
     trend found = UNCLEAR;
-    for (int halves = 1; halves <= 2; halves++) {
+    for (int halves = 1; halves <= WIDEST_WINDOW; halves++) {
         double factor = pow(HALF_DECADE, halves);
         window self = window_of(of, which, factor);
         double span = log_span(&self, self.first, self.last);

@@ -21,4 +21,8 @@ double starting_loss(const series *of);
 /* The last checkpoint with at most 1 / factor of all the samples, or the first if there is none. */
 size_t checkpoint_before(const series *of, double factor);
 
+/* Of log loss against log samples, by least squares over these checkpoints; NAN if there is none.
+ */
+double fitted_slope(const series *of, metric which, size_t from, size_t to);
+
 #endif
