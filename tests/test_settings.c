@@ -56,6 +56,7 @@ TEST(mistakes_name_the_place_the_key_and_the_cure)
     static const char *const cases[][4] = {
         {"[run]\nsampels = 10\n", "", "test.ini:2: [run] has no setting sampels", "samples"},
         {"[run]\r\n\r\nrotation = 10\r\n", "", "test.ini:3", "belongs in [grid]"},
+        {"[run]\ndelta.rate = 1\n", "", "test.ini:2", "rate under [delta]"},
         {"\n[gird]\n", "", "test.ini:2", "nearest is [grid]"},
         {"[detla]\nrate = 1\n", "", "test.ini:1", "nearest is [delta]"},
         {"[delta]\nrate = 0,5\n", "", "test.ini:2: delta.rate", "0,5"},

@@ -46,8 +46,12 @@ static bool refuse_key(const settings *all, const slot_table *table, const assig
     suggestion best = {.typed = item->key};
     for (size_t k = 0; k < table->count; k++)
         suggestion_offer(&best, table->slots[k].row->name);
+    const char *dot = strchr(item->key, '.');
 
-    if (home)
+    if (dot && item->in_file && !item->swept)
+        error_set(error, HEBB_MISTAKE, "write %s under [%.*s]; only [sweep] takes names with a dot",
+                  dot + 1, (int)(dot - item->key), item->key);
+    else if (home)
         error_set(error, HEBB_MISTAKE, "it belongs in [%s]", home);
     else if (best.nearest)
         error_set(error, HEBB_MISTAKE, "the nearest is %s", best.nearest);
@@ -58,8 +62,7 @@ static bool refuse_key(const settings *all, const slot_table *table, const assig
 
 static bool set_value(settings *all, slot *key, const assignment *item, hebb_error *error)
 {
-    /* Only text can hold ; or #, so after anything else they start a comment, as in 12.5;degrees.
-     */
+    /* Only text can hold ; or #. After anything else they start a comment, as in 12.5;degrees. */
     if (item->in_file && key->row->kind < HEBB_TEXT)
         item->value[strcspn(item->value, ";#")] = '\0';
     const char *text = unquote(trim(item->value));
