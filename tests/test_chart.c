@@ -39,6 +39,21 @@ TEST(nothing_but_zeros_gets_no_negative_half)
     CHECK(!none->y.log && none->y.low > -0.1 && none->y.high > 1);
 }
 
+TEST(cropping_must_gain_several_decades)
+{
+    CHECK(chart_crop(CHART(POINT_MEASURED, 1, 1e-30)));
+    CHECK(!chart_crop(CHART(POINT_MEASURED, 1e-29, 1, 1e-31)));
+}
+
+TEST(only_a_log_axis_cuts_an_interval_that_reaches_zero)
+{
+    const chart_point wide = {1, 1, -1, 3, NAN, POINT_MEASURED};
+    const chart_point narrow = {1, 1, 0.5, 1.5, NAN, POINT_MEASURED};
+    CHECK(chart_cuts_interval(&(scale){.log = true}, &wide));
+    CHECK(!chart_cuts_interval(&(scale){.log = true}, &narrow));
+    CHECK(!chart_cuts_interval(&(scale){.log = false}, &wide));
+}
+
 TEST(less_than_a_decade_is_linear)
 {
     const chart *flat = CHART(POINT_MEASURED, 4.9, 4.7);

@@ -10,7 +10,8 @@ enum {
     NARROW = 320,
     HEIGHT = 320,
     MOST_BANDS = 10, /* more would hide one another */
-    MARKERS_A_LINE = 8
+    MARKERS_A_LINE = 8,
+    DEEPEST_INTERVAL = 10
 };
 
 /* The columns of a line's block of data. */
@@ -49,6 +50,12 @@ bool chart_shows_intervals(const chart *self)
     return chart_has_bars(self) || self->count <= MOST_BANDS;
 }
 
+bool chart_cuts_interval(const scale *y, const chart_point *point)
+{
+    return y->log && point->kind != POINT_AT_MOST && point->y > 0 &&
+           point->low < point->y / DEEPEST_INTERVAL;
+}
+
 static double held(const scale *along, double value)
 {
     return isnan(value) ? value : fmax(along->low, fmin(value, along->high));
@@ -76,7 +83,9 @@ static void fill_row(const scale *y, const chart_point *point, double row[COLUMN
     } else {
         row[Y] = drawable(y, point->y);
         bool inside = point->y <= y->high && (point->y >= y->low || point->y <= 0);
-        row[LOW] = inside ? held(y, point->low) : NAN;
+        row[LOW] = inside ? held(y, chart_cuts_interval(y, point) ? point->y / DEEPEST_INTERVAL
+                                                                  : point->low)
+                          : NAN;
         row[HIGH] = inside ? held(y, point->high) : NAN;
         if (y->log && point->y <= 0)
             row[AT_MOST] = y->low;

@@ -72,6 +72,9 @@ bool chart_crop(chart *self);
 
 int chart_key_width(const chart *self);
 bool chart_shows_intervals(const chart *self);
+
+/* On a log axis an interval that nears zero would plunge through the panel, so it is cut short. */
+bool chart_cuts_interval(const scale *y, const chart_point *point);
 bool chart_has_bars(const chart *self);
 
 void chart_draw(const chart *self, figure *onto);

@@ -75,7 +75,7 @@ void chart_fit(chart *self)
 
 bool chart_crop(chart *self)
 {
-    const double vast_range = 1e14, kept_range = 1e8;
+    const double vast_range = 1e14, kept_range = 1e8, least_gain = 1e4;
     if (!self->y.log || self->y.high <= vast_range * self->y.low)
         return false;
     /* Every line still starts inside the panel. */
@@ -83,7 +83,7 @@ bool chart_crop(chart *self)
     for (size_t k = 0; k < self->count; k++)
         if (self->lines[k].count > 0 && self->lines[k].points[0].y > 0)
             low = fmin(low, pow(10, floor(log10(self->lines[k].points[0].y)) - 1));
-    if (low <= self->y.low)
+    if (low < least_gain * self->y.low)
         return false;
     self->y.low = low;
     return true;

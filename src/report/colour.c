@@ -12,9 +12,9 @@ static const struct {
     const char *owner;
 } palette[] = {
     {0x0072B2, "hebb"},           {0xD55E00, "delta"},         {0x009E73, "modified_hebb"},
-    {0xCC79A7, "modified_delta"}, {0x332288, "pseudoinverse"}, {0xE69F00, "storkey"},
+    {0xCC79A7, "modified_delta"}, {0x44AA99, "pseudoinverse"}, {0xE69F00, "storkey"},
     {0x56B4E9, "nlms"},           {0x117733, "rls"},           {0x882255, "oja"},
-    {0x44AA99, "perceptron"},     {0x999933, "sanger"},        {0x777777, "unsupervised_hebb"},
+    {0x332288, "perceptron"},     {0x999933, "sanger"},        {0x777777, "unsupervised_hebb"},
     {0xAA4499, "instar"},         {0x663333, "outstar"},       {0xCC6677, "bcm"},
     {0x225555, "kohonen"},
 };

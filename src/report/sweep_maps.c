@@ -84,8 +84,9 @@ static bool add_map(album *into, const task *in, const series *leader, heat_map 
                             .notes = noted ? map->finals : NULL},
                  &made);
     fprintf(made.caption,
-            "The %s of %s over two swept keys. A grey cell diverged, or has no such result.", bar,
-            name);
+            "The %s of %s over two swept keys. Values past the ends of the bar take its end "
+            "colours. A grey cell diverged, or has no such result.",
+            bar, name);
     if (leader->axes & ~(map->across.bit | map->down.bit))
         fputs(" The other swept keys have the values of the best series.", made.caption);
     side_explain(&map->across, made.caption);

@@ -74,7 +74,7 @@ void trace_capacity(chart *onto, double capacity, FILE *caption)
 }
 
 typedef struct {
-    bool bands, bars, theory, zero, limit, diverged, runaway;
+    bool bands, bars, cut, theory, zero, limit, diverged, runaway;
 } features;
 
 static void add_features(features *has, const chart *drawn)
@@ -83,6 +83,7 @@ static void add_features(features *has, const chart *drawn)
     for (const chart_line *line = drawn->lines; line < drawn->lines + drawn->count; line++)
         for (const chart_point *at = line->points; at < line->points + line->count; at++) {
             interval |= at->high > at->low;
+            has->cut |= chart_shows_intervals(drawn) && chart_cuts_interval(&drawn->y, at);
             has->theory |= isfinite(at->theory);
             has->zero |= drawn->y.log && at->y <= 0 && at->kind != POINT_AT_MOST;
             has->limit |= at->kind == POINT_AT_MOST;
@@ -101,6 +102,8 @@ void trace_explain(const chart *charts, size_t count, FILE *caption)
     if (has.bars || has.bands)
         fprintf(caption, " %s, where wide enough to see, are 95%% intervals of the mean.",
                 has.bars ? "Bars" : "Bands");
+    if (has.cut)
+        fputs(" Any that nears zero is cut off a decade below its mean.", caption);
     if (has.theory)
         fputs(" Theory is in black.", caption);
     if (has.limit)
