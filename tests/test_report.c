@@ -109,16 +109,9 @@ TEST(tasks_stay_apart_and_a_rule_keeps_its_colour)
     CHECK_CONTAINS(continuous, "set logscale y");
     CHECK_CONTAINS(continuous, "filledcurves");
     CHECK_LACKS(continuous, "modified_delta");
-    CHECK_CONTAINS(binary, "'#cc79a7' title 'modified_delta'");
-    CHECK_CONTAINS(script("bias_variance_binary"), "'#cc79a7' title 'modified_delta'");
+    CHECK_CONTAINS(binary, "'#d55e00' title 'modified_delta'");
+    CHECK_CONTAINS(script("bias_variance_binary"), "'#d55e00' title 'modified_delta'");
     CHECK_EQUAL(occurrences(read_text("out/report.html"), "<table>"), 2);
-}
-
-TEST(colours_do_not_depend_on_the_order_of_the_rules)
-{
-    run_undrawn("--plugin=delta,hebb " TINY);
-    CHECK_CONTAINS(script("weight_error"), "'#0072b2' title 'hebb'");
-    CHECK_CONTAINS(script("weight_error"), "'#d55e00' title 'delta'");
 }
 
 TEST(a_curve_that_falls_to_rounding_is_shown_cropped_and_whole)

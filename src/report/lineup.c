@@ -60,7 +60,6 @@ lineup short_lineup_of(const task *in, metric which)
 
 void lineup_trace(const lineup *self, metric which, chart *onto)
 {
-    const settings *all = self->in->results->settings;
     for (size_t first = 0, end = 0; first < self->count; first = end) {
         size_t rule = self->shown[first]->rule;
         while (end < self->count && self->shown[end]->rule == rule)
@@ -68,8 +67,8 @@ void lineup_trace(const lineup *self, metric which, chart *onto)
         for (size_t k = first; k < end; k++) {
             char label[LABEL_SIZE];
             series_label(self->shown[k], self->in->results, label, sizeof label);
-            unsigned colour = shade_of(rule_colour(all, rule), k - first, end - first);
-            size_t marker = rule_style(all, rule) + k - first;
+            unsigned colour = shade_of(rule_colour(rule), k - first, end - first);
+            size_t marker = rule + k - first;
             trace_curve(chart_add_line(onto, colour, marker, "%s", label), self->shown[k], which);
         }
     }

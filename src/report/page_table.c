@@ -26,8 +26,7 @@ typedef struct {
 void write_rule_name(FILE *file, const settings *all, size_t rule)
 {
     size_t count;
-    fprintf(file, "<span class=\"spot\" style=\"background: #%06x\"></span>",
-            rule_colour(all, rule));
+    fprintf(file, "<span class=\"spot\" style=\"background: #%06x\"></span>", rule_colour(rule));
     write_html(file, settings_rules(all, &count)[rule].rule.name);
 }
 

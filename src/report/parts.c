@@ -69,8 +69,7 @@ static bool add_update_terms(album *into, const task *in, const series *of, char
                      .x = {.label = "training samples", .log = true, .counts = true},
                      .y = {.label = "sum over all weights", .log = true}};
     for (size_t k = 0; k < COUNT_OF(shown); k++) {
-        unsigned colour =
-            shade_of(rule_colour(in->results->settings, of->rule), k, COUNT_OF(shown));
+        unsigned colour = shade_of(rule_colour(of->rule), k, COUNT_OF(shown));
         trace_curve(chart_add_line(terms, colour, k, "%s", metric_labels[shown[k]]), of, shown[k]);
     }
     chart_fit(terms);

@@ -26,7 +26,7 @@ static bool for_subject(album *into, const experiment *results, const series *of
     char label[LABEL_SIZE];
     series_label(of, results, label, sizeof label);
     subject best = {of, experiment_borrow_source(results, of, into->error), label,
-                    rule_colour(results->settings, of->rule)};
+                    rule_colour(of->rule)};
     if (!best.from)
         return false;
     bool done = add(into, &best);

@@ -25,7 +25,7 @@ static void add_rule(chart *onto, const task *in, const series *leader, const si
 {
     const char *name = leader->plugin->rule.name;
     const settings *all = in->results->settings;
-    unsigned colour = rule_colour(all, leader->rule);
+    unsigned colour = rule_colour(leader->rule);
     const series *cells[SIDE_VALUES];
     slice_fill(in, leader, along, NULL, cells);
     bool varies = false;
@@ -37,7 +37,7 @@ static void add_rule(chart *onto, const task *in, const series *leader, const si
                             name);
         return;
     }
-    chart_line *line = chart_add_line(onto, colour, rule_style(all, leader->rule), "%s", name);
+    chart_line *line = chart_add_line(onto, colour, leader->rule, "%s", name);
     for (size_t k = 0; k < along->count; k++)
         if (cells[k])
             line->points[line->count++] = trace_final(cells[k], which, along->numbers[k]);
