@@ -24,7 +24,6 @@ static void add_rule(chart *onto, const task *in, const series *leader, const si
                      metric which)
 {
     const char *name = leader->plugin->rule.name;
-    const settings *all = in->results->settings;
     unsigned colour = rule_colour(leader->rule);
     const series *cells[SIDE_VALUES];
     slice_fill(in, leader, along, NULL, cells);
