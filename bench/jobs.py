@@ -85,6 +85,11 @@ JOBS = {
     ),
     "recall-500": race("hebb", "capacity at 500 pixels", memory("25x20", 100, 8, 10)),
     "recall-2000": race("hebb", "capacity at 2000 pixels", memory("50x40", 280, 1, 4)),
+    "recall-2000-dense": Job(
+        "the same, with the weights formed",
+        2,
+        Race("hebb", memory("50x40", 280, 1, 4), style="dense"),
+    ),
     "recall-storkey": race("storkey", "capacity at 500 pixels", memory("25x20", 150, 4, 6)),
     "recall-pseudoinverse": race(
         "pseudoinverse", "capacity at 500 pixels", memory("25x20", 250, 6, 6)

@@ -97,7 +97,11 @@ def run(task: Task, style: str, trials: range) -> tuple[float, Finals]:
         )
         return time.perf_counter() - start, [{"weight_error": sums[-1, 0]}]
     for _ in trials:
-        found = [memory.trial(task, rng)] if kind == "patterns" else trial(task, style, source, rng)
+        found = (
+            [memory.trial(task, rng, style == "dense")]
+            if kind == "patterns"
+            else trial(task, style, source, rng)
+        )
         for total, measured in zip(totals, found, strict=True):
             total.update(measured)
     return time.perf_counter() - start, [dict(total) for total in totals]

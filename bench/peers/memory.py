@@ -29,9 +29,9 @@ def storkey(w: Array, patterns: Array) -> None:
             fields[i] = coming[i]
 
 
-def through_factor(factor: Array) -> Recall:
+def through_factor(factor: Array, dense: bool) -> Recall:
     """Net inputs for the weights F'F with no diagonal, as two thin products where that is less."""
-    if 2 * len(factor) < factor.shape[1]:
+    if not dense and 2 * len(factor) < factor.shape[1]:
         diagonal = (factor * factor).sum(axis=0)
         return lambda states: (states @ factor.T) @ factor - diagonal * states
     weights = factor.T @ factor
@@ -66,7 +66,7 @@ def probe(net: Recall, patterns: Array, task: Task, rng: Generator) -> dict[str,
     }
 
 
-def trial(task: Task, rng: Generator) -> dict[str, float]:
+def trial(task: Task, rng: Generator, dense: bool) -> dict[str, float]:
     """The Hebb rule's sums are whole numbers, so single precision is exact for it."""
     rule = task.series[0].rule
     columns, rows = map(int, task.settings["patterns.shape"].split("x"))
@@ -80,5 +80,5 @@ def trial(task: Task, rng: Generator) -> dict[str, float]:
             found = probe(lambda states: states @ weights, stored, task, rng)
         else:
             factor = stored if rule == "hebb" else np.linalg.qr(stored.T)[0].T
-            found = probe(through_factor(factor), stored, task, rng)
+            found = probe(through_factor(factor, dense), stored, task, rng)
     return found

@@ -8,8 +8,11 @@
 #include "io/npy.h"
 #include "io/output.h"
 #include <limits.h>
-#include <stdatomic.h>
 #include <stdlib.h>
+
+enum {
+    MATRICES = 3
+};
 
 static const char *const SERIES_FILES[] = {"weights.npy", "weights_mean.npy",
                                            "weights_variance.npy", "model.json"};
@@ -47,16 +50,42 @@ static bool write_model(const char *path, const source *from, const series *of, 
     return model_write(path, &saved, error);
 }
 
+typedef struct {
+    const char *path;
+    const series *of;
+    bool written[MATRICES];
+    hebb_error errors[MATRICES];
+} matrix_files;
+
+static void write_matrix(void *context, size_t k, void *scratch)
+{
+    (void)scratch;
+    matrix_files *job = context;
+    const series *of = job->of;
+    const double *matrices[MATRICES] = {of->weights.first, of->weights.mean, of->weights.variance};
+    job->written[k] = npy_write(job->path, SERIES_FILES[k], matrices[k], of->facts.outputs,
+                                of->facts.inputs, &job->errors[k]);
+}
+
+/* Large weights take a while to write, so the files go side by side. */
+static bool write_matrices(const char *path, const series *of, hebb_error *error)
+{
+    matrix_files job = {.path = path, .of = of};
+    team_for(MATRICES, 0, write_matrix, &job);
+    for (size_t k = 0; k < MATRICES; k++)
+        if (!job.written[k]) {
+            *error = job.errors[k];
+            return false;
+        }
+    return true;
+}
+
 static bool write_series(const char *folder, const char *name, const source *from, const series *of,
                          hebb_error *error)
 {
-    const double *matrices[] = {of->weights.first, of->weights.mean, of->weights.variance};
     char *path = format_text(error, "%s/%s", folder, name);
-    bool ok = path && make_folder(path, error);
-    for (size_t k = 0; ok && k < COUNT_OF(matrices); k++)
-        ok = npy_write(path, SERIES_FILES[k], matrices[k], of->facts.outputs, of->facts.inputs,
-                       error);
-    ok = ok && write_model(path, from, of, error);
+    bool ok = path && make_folder(path, error) && write_matrices(path, of, error) &&
+              write_model(path, from, of, error);
     free(path);
     return ok;
 }
@@ -91,40 +120,19 @@ bool finished_series_intact(const char *folder, const series *finished)
            (checksum_series(folder, finished, &sum) && sum == finished->outcome.saved);
 }
 
-typedef struct {
-    const char *folder;
-    const experiment *results;
-    atomic_bool failed;
-    hebb_error *error; /* the first */
-} saving_best;
-
-static bool write_if_best(const saving_best *job, const series *of, hebb_error *error)
-{
-    char name[FOLDER_NAME_SIZE];
-    if (!of->best || !series_folder(of, name))
-        return true;
-    const source *from = experiment_borrow_source(job->results, of, error);
-    if (!from)
-        return false;
-    bool ok = write_series(job->folder, name, from, of, error);
-    experiment_return_source(job->results, from);
-    return ok;
-}
-
-static void save_series(void *context, size_t index, void *scratch)
-{
-    (void)scratch;
-    saving_best *job = context;
-    hebb_error error;
-    if (!write_if_best(job, &job->results->series[index], &error) &&
-        !atomic_exchange(&job->failed, true))
-        *job->error = error;
-}
-
-/* Large weights take a while to write, so the rules go side by side. */
 bool write_best_series(const char *folder, const experiment *results, hebb_error *error)
 {
-    saving_best job = {.folder = folder, .results = results, .error = error};
-    team_for(results->series_count, 0, save_series, &job);
-    return !job.failed;
+    for (const series *of = results->series; of < results->series + results->series_count; of++) {
+        char name[FOLDER_NAME_SIZE];
+        if (!of->best || !series_folder(of, name))
+            continue;
+        const source *from = experiment_borrow_source(results, of, error);
+        if (!from)
+            return false;
+        bool ok = write_series(folder, name, from, of, error);
+        experiment_return_source(results, from);
+        if (!ok)
+            return false;
+    }
+    return true;
 }
