@@ -44,9 +44,9 @@ static void prepare_process(void)
         blas_thread_shutdown_();
     /* A write past a file-size limit should fail with its cause, not kill the process. */
     signal(SIGXFSZ, SIG_IGN);
-    /* Jobs and their scratch come and go quickly. Keep their pages instead of faulting them in
-     * anew. */
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    /* Small jobs and scratch come and go quickly, so keep their pages. Large blocks would fragment
+     * the heap. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
 }
 

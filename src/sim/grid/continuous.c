@@ -65,12 +65,38 @@ HEBB_VECTORISED static void grid_sign_values(const grid *self, const uint32_t *w
         expand_bits(self, words[k / 32], smaller(32, count - k), values + k);
 }
 
-static void draw_inputs(const grid *self, gsl_rng *rng, size_t count, uint32_t *words,
-                        double *values)
+/* Other cores read these lines last, and taking them back is slow. Drawing words needs no memory,
+ * so the wait hides behind it. */
+#ifdef __x86_64__
+__attribute__((target("prfchw")))
+#endif
+static void
+draw_words_and_claim(gsl_rng *rng, uint32_t *words, size_t count, const double *inputs,
+                     const double *targets, size_t target_count)
 {
+    enum {
+        PIECE = 8 * HEBB_LANES
+    };
+    for (size_t first = 0; first < count; first += PIECE) {
+        size_t end = smaller(first + PIECE, count);
+        for (size_t k = first; k < end; k += HEBB_LANES) {
+            __builtin_prefetch(inputs + k, 1);
+            if (k < target_count)
+                __builtin_prefetch(targets + k, 1);
+        }
+        random_words(rng, words + first, end - first);
+    }
+}
+
+static void draw_inputs(const grid *self, gsl_rng *rng, size_t samples, uint32_t *words,
+                        double *values, const double *targets)
+{
+    const hebb_source *facts = &self->base.base.facts;
+    size_t count = samples * facts->inputs;
     if (self->config.distribution == UNIFORM) {
-        random_words(rng, words, count);
-        grid_uniform_values(words, count, self->base.base.facts.input.most, values);
+        draw_words_and_claim(rng, words, count, values, targets,
+                             targets ? samples * facts->outputs : 0);
+        grid_uniform_values(words, count, facts->input.most, values);
     } else if (self->config.distribution == SIGN) {
         random_words(rng, words, pieces(count, 32));
         grid_sign_values(self, words, count, values);
@@ -163,12 +189,13 @@ void continuous_draw(const grid *self, const draw_request *request)
     for (size_t first = 0; first < request->count; first += TILE) {
         size_t count = smaller(TILE, request->count - first);
         double *inputs = request->inputs + first * n;
-        draw_inputs(self, rng, count * n, request->scratch, inputs);
-        if (!request->targets)
+        double *targets = request->targets ? request->targets + first * m : NULL;
+        draw_inputs(self, rng, count, request->scratch, inputs, targets);
+        if (!targets)
             continue;
         grid_into_tile(input_tile, inputs, count, n);
         grid_sum_tile(&self->overlaps, m, input_tile, target_tile);
-        grid_out_of_tile(request->targets + first * m, target_tile, count, m);
+        grid_out_of_tile(targets, target_tile, count, m);
     }
     if (request->targets)
         add_target_noise(request, m, self->config.noise);
