@@ -49,13 +49,22 @@ void continuous_prepare(grid *self)
     set_nibbles(self, -most, most);
 }
 
-HEBB_VECTORISED static void grid_uniform_values(const uint32_t *words, size_t count, double most,
-                                                double *values)
+/* Words are most of the cost, so a value takes 24 bits, as a normal one does. Three quarters of a
+ * tile's values take the top of a word each, and the last quarter the bytes that those leave. */
+HEBB_VECTORISED static void grid_uniform_values(const uint32_t *words, size_t count, size_t quarter,
+                                                double most, double *values)
 {
-    double step = most * 0x1p-31;
+    double step = most * 0x1p-23;
+    size_t first_left = smaller(count, 3 * quarter);
 #pragma omp simd
-    for (size_t k = 0; k < count; k++)
-        values[k] = ((int32_t)words[k] + 0.5) * step;
+    for (size_t k = 0; k < first_left; k++)
+        values[k] = (((int32_t)words[k] >> 8) + 0.5) * step;
+#pragma omp simd
+    for (size_t k = 0; k < count - first_left; k++) {
+        uint32_t left = words[k] << 24 | (words[quarter + k] & 0xFF) << 16 |
+                        (words[2 * quarter + k] & 0xFF) << 8;
+        values[first_left + k] = (((int32_t)left >> 8) + 0.5) * step;
+    }
 }
 
 HEBB_VECTORISED static void grid_sign_values(const grid *self, const uint32_t *words, size_t count,
@@ -65,26 +74,31 @@ HEBB_VECTORISED static void grid_sign_values(const grid *self, const uint32_t *w
         expand_bits(self, words[k / 32], smaller(32, count - k), values + k);
 }
 
-/* Other cores read these lines last, and taking them back is slow. Drawing words needs no memory,
- * so the wait hides behind it. */
+/* Other cores read the samples' lines last, and taking them back is slow. So they are asked for
+ * early, and spread over the steps that need no memory, since few can be on their way at once. */
+static inline void claim_line(const double *line)
+{
 #ifdef __x86_64__
-__attribute__((target("prfchw")))
+    __asm__("prefetchw %a0" : : "p"(line));
+#else
+    __builtin_prefetch(line, 1);
 #endif
-static void
-draw_words_and_claim(gsl_rng *rng, uint32_t *words, size_t count, const double *inputs,
-                     const double *targets, size_t target_count)
+}
+
+/* Claims the inputs, and up to half as many targets. */
+static void draw_words_and_claim(gsl_rng *rng, uint32_t *words, size_t count, const double *inputs,
+                                 const double *targets, size_t target_count)
 {
     enum {
-        PIECE = 8 * HEBB_LANES
+        VALUES = 4 * HEBB_LANES,
+        WORDS = 3 * HEBB_LANES
     };
-    for (size_t first = 0; first < count; first += PIECE) {
-        size_t end = smaller(first + PIECE, count);
-        for (size_t k = first; k < end; k += HEBB_LANES) {
-            __builtin_prefetch(inputs + k, 1);
-            if (k < target_count)
-                __builtin_prefetch(targets + k, 1);
-        }
-        random_words(rng, words + first, end - first);
+    for (size_t word = 0, value = 0; word < count; word += WORDS, value += VALUES) {
+        for (size_t k = value; k < value + VALUES; k += HEBB_LANES)
+            claim_line(inputs + k);
+        for (size_t k = value / 2; k < smaller((value + VALUES) / 2, target_count); k += HEBB_LANES)
+            claim_line(targets + k);
+        random_words(rng, words + word, smaller(WORDS, count - word));
     }
 }
 
@@ -94,9 +108,10 @@ static void draw_inputs(const grid *self, gsl_rng *rng, size_t samples, uint32_t
     const hebb_source *facts = &self->base.base.facts;
     size_t count = samples * facts->inputs;
     if (self->config.distribution == UNIFORM) {
-        draw_words_and_claim(rng, words, count, values, targets,
+        size_t quarter = TILE / 4 * facts->inputs;
+        draw_words_and_claim(rng, words, smaller(count, 3 * quarter), values, targets,
                              targets ? samples * facts->outputs : 0);
-        grid_uniform_values(words, count, facts->input.most, values);
+        grid_uniform_values(words, count, quarter, facts->input.most, values);
     } else if (self->config.distribution == SIGN) {
         random_words(rng, words, pieces(count, 32));
         grid_sign_values(self, words, count, values);
@@ -153,15 +168,18 @@ HEBB_VECTORISED static void grid_out_of_tile(double *rows, const double *tile, s
             rows[s * units + i] = tile[i * TILE + s];
 }
 
-/* On tiles, each overlap is one step on whole vectors. */
+/* On tiles, each overlap is one step on whole vectors. It claims half a tile's lines meanwhile. */
 HEBB_VECTORISED static void grid_sum_tile(const overlaps *shared, size_t outputs,
-                                          const double *inputs, double *targets)
+                                          const double *inputs, double *targets,
+                                          const double *to_claim)
 {
     const size_t *starts = shared->starts;
     const uint32_t *columns = shared->columns;
     const double *areas = shared->areas;
     size_t k = 0;
     for (size_t i = 0; i < outputs; i++) {
+        if (i % 2)
+            claim_line(to_claim + i / 2 * HEBB_LANES);
         quad early = {0}, late = {0};
         for (size_t end = starts[i + 1]; k < end; k++) {
             const quad *input = (const quad *)(inputs + (size_t)columns[k] * TILE);
@@ -194,7 +212,7 @@ void continuous_draw(const grid *self, const draw_request *request)
         if (!targets)
             continue;
         grid_into_tile(input_tile, inputs, count, n);
-        grid_sum_tile(&self->overlaps, m, input_tile, target_tile);
+        grid_sum_tile(&self->overlaps, m, input_tile, target_tile, targets + count * m / 2);
         grid_out_of_tile(targets, target_tile, count, m);
     }
     if (request->targets)
