@@ -158,7 +158,7 @@ INLINED double sum_terms(const double *a, const double *b, size_t count, bool of
     for (size_t i = count / 4 * 4; i < count; i++)
         rest += TERM(a[i], b[i]);
     quad all = (first + second) + (third + fourth);
-    return ((all[0] + all[2]) + (all[1] + all[3])) + rest;
+    return quad_total(all) + rest;
 #undef TERM
 }
 

@@ -13,8 +13,9 @@
 
 enum {
     BLOCK = MOST_THIN_SIDE,
-    PANEL = 32,
+    PANEL = THIN_PANEL,
     SUMMING_PANEL = 128,
+    GRAM_ROWS = 3,
     GROUP = 32, /* units whose sums stay in vector registers */
 };
 
@@ -25,18 +26,43 @@ typedef struct {
     bool shrinks; /* some keep is not 1 */
 } block;
 
-static void stage_gram(const learner *by, const staged_batch *staged)
+/* The products of GRAM_ROWS samples x with as many g. Rows past `last` repeat it. */
+INLINED void gram_tile(double *gram, const double *x, size_t x_last, const double *g, size_t g_last,
+                       size_t n)
+{
+    quad sums[GRAM_ROWS][GRAM_ROWS] = {0};
+    const double *xs[GRAM_ROWS], *gs[GRAM_ROWS];
+    for (size_t r = 0; r < GRAM_ROWS; r++) {
+        xs[r] = x + smaller(r, x_last) * n;
+        gs[r] = g + smaller(r, g_last) * n;
+    }
+    for (size_t j = 0; j + 4 <= n; j += 4)
+        for (size_t r = 0; r < GRAM_ROWS; r++)
+            for (size_t c = 0; c < GRAM_ROWS; c++)
+                sums[r][c] += *(const quad *)(xs[r] + j) * *(const quad *)(gs[c] + j);
+    for (size_t r = 0; r <= smaller(GRAM_ROWS - 1, x_last); r++)
+        for (size_t c = 0; c < GRAM_ROWS; c++) {
+            double sum = quad_total(sums[r][c]);
+            for (size_t j = n / 4 * 4; j < n; j++)
+                sum += xs[r][j] * gs[c][j];
+            gram[r * BLOCK + c] = sum;
+        }
+}
+
+/* Only the lower triangle is used, and BLAS would spend longer copying than this takes. */
+HEBB_VECTORISED static void stage_gram(const learner *by, const staged_batch *staged)
 {
     size_t n = by->inputs, side = thin_side();
+    const double *x = staged->batch.inputs, *g = transformed_inputs(by, staged);
     for (size_t first = 0; first < staged->batch.count; first += side) {
-        size_t count = smaller(side, staged->batch.count - first);
-        const double *x = staged->batch.inputs + first * n;
-        const double *g = transformed_inputs(by, staged) + first * n;
-        double *gram = staged->gram + first * BLOCK;
-        multiply_alone(gram, BLOCK, 0, 1, hebb_view(x, count, n, n),
-                       hebb_transposed(hebb_view(g, count, n, n)));
-        for (size_t t = 0; t < count; t++)
-            staged->norms2[first + t] = g == x ? gram[t * BLOCK + t] : dot(x + t * n, x + t * n, n);
+        size_t end = smaller(first + side, staged->batch.count);
+        for (size_t t = first; t < end; t += GRAM_ROWS)
+            for (size_t k = first; k <= t; k += GRAM_ROWS)
+                gram_tile(staged->gram + t * BLOCK + k - first, x + t * n, end - 1 - t, g + k * n,
+                          end - 1 - k, n);
+        for (size_t t = first; t < end; t++)
+            staged->norms2[t] =
+                g == x ? staged->gram[t * BLOCK + t - first] : dot(x + t * n, x + t * n, n);
     }
 }
 

@@ -52,7 +52,7 @@ INLINED double learn_row(double *restrict w, size_t inputs, const double *g, con
         rest += w[j] * next[j];
     }
     quad all = early + late;
-    return inputs < 4 ? rest : ((all[0] + all[2]) + (all[1] + all[3])) + rest;
+    return inputs < 4 ? rest : quad_total(all) + rest;
 }
 
 INLINED void train_directly(const learner *by, const staged_batch *staged, const hebb_panel *panel,

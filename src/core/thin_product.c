@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    IN_PLACE_PRODUCTS = 1000000
+    IN_PLACE_PRODUCTS = 1000000,
+    AVX2_SIDE = 12
 };
 
 typedef struct {
@@ -50,15 +51,18 @@ static void multiply_in_slices(const product *p)
 
 const char *openblas_get_corename(void);
 
+/* A tile has two vectors a row. An update stores its tile after few steps, and a longer burst of
+ * stores would stall the next tile. */
 enum {
-    TILE_ROWS = 6
-}; /* with two vectors a row, the sums fill 12 of the 16 registers */
+    PRODUCT_ROWS = 6,
+    UPDATE_ROWS = 4
+};
 
 AVX2 INLINED void multiply_tile(product p, size_t row, size_t rows, size_t column)
 {
     double *c = p.c + row * p.stride + column;
     const double *a = p.a.data + row * p.a.row_step, *b = p.b.data + column;
-    __m256d sums[TILE_ROWS][2];
+    __m256d sums[PRODUCT_ROWS][2];
 #pragma GCC unroll 12
     for (size_t k = 0; k < 2 * rows; k++) {
         __m256d sum =
@@ -67,7 +71,7 @@ AVX2 INLINED void multiply_tile(product p, size_t row, size_t rows, size_t colum
             sum = _mm256_mul_pd(sum, _mm256_loadu_pd(p.keep + column + k % 2 * 4));
         sums[k / 2][k % 2] = sum;
     }
-#pragma GCC unroll 2
+#pragma GCC unroll 4
     for (size_t k = 0; k < p.a.columns; k++, a += p.a.column_step, b += p.b.row_step) {
         __m256d left = _mm256_loadu_pd(b), right = _mm256_loadu_pd(b + 4);
 #pragma GCC unroll 6
@@ -82,18 +86,45 @@ AVX2 INLINED void multiply_tile(product p, size_t row, size_t rows, size_t colum
         _mm256_storeu_pd(c + k / 2 * p.stride + k % 2 * 4, sums[k / 2][k % 2]);
 }
 
+/* The next block's samples follow this one's, and may lie in another core's cache. */
+INLINED void prefetch_next_block(hebb_matrix a, size_t row, size_t rows)
+{
+    const double *next = a.data + a.columns * (a.column_step + row);
+    for (size_t k = 0; k < rows * a.columns; k += HEBB_LANES)
+        __builtin_prefetch(next + k, 0, 2);
+}
+
 /* Takes `rows` at a time from `first` on, and returns the first row that is left over. */
 AVX2 INLINED size_t multiply_rows(product p, size_t first, size_t rows)
 {
-    for (; first + rows <= p.a.rows; first += rows)
+    for (; first + rows <= p.a.rows; first += rows) {
+        if (p.adds)
+            prefetch_next_block(p.a, first, rows);
         for (size_t column = 0; column < p.b.columns; column += HEBB_LANES)
             multiply_tile(p, first, rows, column);
+    }
     return first;
 }
 
+AVX2 INLINED void update_rows(product p)
+{
+    multiply_rows(p, multiply_rows(p, 0, UPDATE_ROWS), 1);
+}
+
+/* Each case spells out what it knows, so that the compiler makes a loop for it. */
 AVX2 static void multiply_by_avx2(const product *p)
 {
-    multiply_rows(*p, multiply_rows(*p, multiply_rows(*p, 0, TILE_ROWS), 4), 1);
+    if (!p->adds) {
+        product plain = {p->c, p->stride, false, NULL, p->a, p->b};
+        multiply_rows(plain, multiply_rows(plain, multiply_rows(plain, 0, PRODUCT_ROWS), 4), 1);
+    } else if (p->a.columns == AVX2_SIDE && p->a.row_step == 1 && p->stride == THIN_PANEL &&
+               p->b.row_step == THIN_PANEL && p->b.columns == THIN_PANEL) {
+        hebb_matrix a = {p->a.data, p->a.rows, AVX2_SIDE, 1, p->a.column_step};
+        hebb_matrix b = hebb_view(p->b.data, AVX2_SIDE, THIN_PANEL, THIN_PANEL);
+        update_rows((product){p->c, THIN_PANEL, true, p->keep, a, b});
+    } else {
+        update_rows(*p);
+    }
 }
 
 static bool blas_uses_avx2(void)
@@ -112,7 +143,7 @@ static bool blas_uses_avx2(void)
 
 size_t thin_side(void)
 {
-    return blas_uses_avx2() ? MOST_THIN_SIDE / 2 : MOST_THIN_SIDE;
+    return blas_uses_avx2() ? AVX2_SIDE : MOST_THIN_SIDE;
 }
 
 /* With AVX2, OpenBLAS's copies pay for themselves once no side is thin. */

@@ -5,7 +5,8 @@
 #include <hebbsim/rule.h>
 
 enum {
-    MOST_THIN_SIDE = 24
+    MOST_THIN_SIDE = 24,
+    THIN_PANEL = 32 /* the width of b and c that runs fastest */
 };
 
 /* The number of samples in a block that suits this processor. */
