@@ -22,7 +22,7 @@ typedef struct {
     size_t network_bytes; /* a network is this many bytes, aligned to 64, with no pointers */
     size_t batch_bytes;   /* working space for each batch in one call of network_train */
     size_t scratch_bytes; /* for each thread */
-    double norm2_limit;   /* of the stored weights, past which they have diverged */
+    double norm2_limit;   /* of a panel's stored weights, past which they have diverged */
 } learner;
 
 /* The defaults, then each "key=value" in `settings`, which is NULL or ends with NULL. */

@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "core/method.h"
 #include "core/team.h"
+#include <stdatomic.h>
 #include <string.h>
 
 static const hebb_host HOST = {.multiply = multiply, .for_each = team_for};
@@ -15,13 +16,23 @@ typedef struct {
     size_t bytes;
 } parts;
 
+/* A processor reads well ahead of a walk through a panel. With no gap it would take the start of
+ * the next panel from the core that is writing it, at a cost of up to a fifth of the time. */
+static size_t panel_step(const learner *by)
+{
+    enum {
+        READ_AHEAD = 2048
+    };
+    return by->panel_doubles + smaller(by->panel_doubles, READ_AHEAD) / HEBB_LANES * HEBB_LANES;
+}
+
 static parts parts_of(const learner *by, const void *network)
 {
     carver block = {.base = (char *)network};
     parts found;
     found.shared_state = carve(&block, by->memory.shared_state, 1);
     found.unit_state = carve(&block, by->outputs * by->memory.unit_state, sizeof(double));
-    found.weights = carve(&block, by->panels * by->panel_doubles, sizeof(double));
+    found.weights = carve(&block, by->panels * panel_step(by), sizeof(double));
     found.bytes = block.used;
     return found;
 }
@@ -33,7 +44,7 @@ static hebb_panel panel_of(const learner *by, const parts *network, size_t index
     return (hebb_panel){
         .first = first,
         .units = units,
-        .weights = network->weights + index * by->panel_doubles,
+        .weights = network->weights + index * panel_step(by),
         .stride = by->memory.by_input ? round_up(units, HEBB_LANES) : by->inputs,
         .state = network->unit_state + first * by->memory.unit_state,
     };
@@ -210,8 +221,24 @@ bool network_read(const learner *by, const void *network, uint64_t seen, double 
     return ok;
 }
 
+typedef struct {
+    const learner *by;
+    const double *weights;
+    atomic_bool diverged;
+} inspection;
+
+static void inspect_panel(void *context, size_t index, void *scratch)
+{
+    (void)scratch;
+    inspection *job = context;
+    const double *weights = job->weights + index * panel_step(job->by);
+    if (!(dot(weights, weights, job->by->panel_doubles) <= job->by->norm2_limit))
+        job->diverged = true;
+}
+
 bool network_diverged(const learner *by, const void *network)
 {
-    const double *weights = parts_of(by, network).weights;
-    return !(dot(weights, weights, by->panels * by->panel_doubles) <= by->norm2_limit);
+    inspection job = {by, parts_of(by, network).weights, false};
+    team_for(by->panels, 0, inspect_panel, &job);
+    return job.diverged;
 }

@@ -18,12 +18,17 @@
 int openblas_get_num_threads(void);
 void openblas_set_num_threads(int count);
 
+enum {
+    MOST_SHARES = 16
+};
+
 typedef struct {
     size_t count, scratch_bytes;
     team_task *task;
     void *context;
     atomic_size_t *idle; /* threads of the team that no loop has claimed */
-    atomic_size_t next;
+    size_t shares;       /* share k is the indices k, k + shares, and so on */
+    atomic_size_t taken[MOST_SHARES];
     atomic_bool failed;
 } loop;
 
@@ -53,6 +58,14 @@ static bool claim_idle(loop *self)
     return idle > 0 && atomic_compare_exchange_strong(self->idle, &idle, idle - 1);
 }
 
+static void take_share(loop *self, size_t share, void *scratch)
+{
+    for (size_t index; (index = share + self->shares * self->taken[share]++) < self->count;)
+        self->task(self->context, index, scratch);
+}
+
+/* A thread starts on its own share. So it gets the same indices loop after loop, and finds their
+ * data in its own cache. */
 static void take_indices(loop *self)
 {
     char *room = self->scratch_bytes ? malloc(self->scratch_bytes + CACHE_LINE) : NULL;
@@ -64,8 +77,11 @@ static void take_indices(loop *self)
 
     loop *outer = innermost;
     innermost = self;
-    for (size_t index; (index = self->next++) < self->count;)
-        self->task(self->context, index, scratch);
+    size_t own = self->shares > 1 ? (size_t)omp_get_thread_num() % self->shares : 0;
+    for (size_t share = own; share < self->shares; share++)
+        take_share(self, share, scratch);
+    for (size_t share = 0; share < own; share++)
+        take_share(self, share, scratch);
     innermost = outer;
     free(room);
 }
@@ -73,6 +89,7 @@ static void take_indices(loop *self)
 /* A task group, since `taskwait` would also wait for the helpers of the loops around this one. */
 static void take_indices_with_help(loop *self)
 {
+    self->shares = smaller(team_size(), MOST_SHARES);
 #pragma omp taskgroup
     {
         for (size_t helpers = 1; helpers < self->count && claim_idle(self); helpers++) {
@@ -133,7 +150,7 @@ bool team_for(size_t count, size_t scratch_bytes, team_task *task, void *context
 {
     if (count == 0)
         return true;
-    loop self = {.count = count, .scratch_bytes = scratch_bytes, .task = task, .context = context};
+    loop self = {count, scratch_bytes, task, context, .shares = 1};
     if (innermost)
         run_inner(&self);
     else

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    STATE_FORMAT = 1
+    STATE_FORMAT = 2
 };
 
 /* All three are for use between shifts. */
