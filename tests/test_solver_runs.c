@@ -27,20 +27,27 @@ TEST(least_squares_rules_reach_the_known_error_on_noisy_targets)
 }
 
 /* A long run of known length keeps sums. The library, which knows no length, recurs. */
-TEST(rls_by_sums_equals_rls_by_recursion)
+static void check_rls_sums(const char *forgetting)
 {
     const char *source = "--set gaussian.inputs=67 --set gaussian.outputs=70 "
                          "--set gaussian.noise=1 --set run.samples=1100";
     const size_t weights = (size_t)67 * 70;
-    REQUIRE_DONE(run_hebbsim("samples -o drawn %s", source));
-    REQUIRE_DONE(run_hebbsim("--plugin=rls " QUIETLY "%s --set rls.ridge=300 "
+    REQUIRE_DONE(run_hebbsim("samples --force -o drawn %s", source));
+    REQUIRE_DONE(run_hebbsim("--plugin=rls --force " QUIETLY "%s --set rls.ridge=300 --set rls.%s "
                              "--set run.initial_weights=drawn/optimum.npy",
-                             source));
+                             source, forgetting));
     hebb_samples samples = {1100, 67, 70, read_npy("drawn/inputs.npy").values,
                             read_npy("drawn/targets.npy").values};
-    const double *recurred = engine_weights("rls", (const char *[]){"ridge=300", NULL}, &samples,
-                                            read_npy("drawn/optimum.npy").values);
+    const double *recurred = engine_weights("rls", (const char *[]){"ridge=300", forgetting, NULL},
+                                            &samples, read_npy("drawn/optimum.npy").values);
     CHECK_ALL_NEAR(read_npy("out/rls/weights.npy").values, recurred, weights, 1e-12);
+}
+
+TEST(rls_by_sums_equals_rls_by_recursion)
+{
+    check_rls_sums("forgetting=1");
+    check_rls_sums("forgetting=0.998");
+    check_rls_sums("forgetting=0.986");
 }
 
 TEST(the_pseudoinverse_of_a_few_wide_rows_has_the_least_norm)

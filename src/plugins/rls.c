@@ -2,7 +2,8 @@
  *     P <- (P - P x x'P / (f + x'P x)) / f,   then   W += (t - y) (P x)'.
  * Plackett (1950), Some theorems in least squares.
  *
- * There are two exact ways to the weights, both in rls/. Sums are the faster, but cannot forget. */
+ * There are two exact ways to the weights, both in rls/. Sums are the faster, and the recursion
+ * is safe for any inputs. */
 #include "rates.h"
 #include "rls/recursion.h"
 #include "rls/sums.h"
@@ -22,7 +23,7 @@ static size_t read_weights(const hebb_reading *reading)
 static hebb_memory memory(const hebb_setup *setup)
 {
     size_t n = setup->source->inputs, m = setup->source->outputs;
-    return sums_suit(setup) ? sums_memory(n, m) : recursion_memory(n, m);
+    return sums_suit(setup) ? sums_memory(setup) : recursion_memory(n, m);
 }
 
 /* The ridge should be slight beside the weakest input. It may be a little larger, if that allows
@@ -67,6 +68,7 @@ const hebb_rule hebb_plugin = {
     .parameters = parameters,
     .traits = {.no_rate = true, .one_pass = true, .coupled = true},
     .update = update,
+    .digest = sums_digest,
     .read = read_weights,
     .prepare = prepare,
     .memory = memory,

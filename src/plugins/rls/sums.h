@@ -1,6 +1,7 @@
-/* With no forgetting, P is the inverse of A = ridge I + sum x x', and the weights are exactly
- * (ridge W0 + sum t x') A^-1. Keeping the two sums takes under half the work of the recursion.
- * The state is the lower triangle of the first, then the second. The stored weights stay W0. */
+/* P is the inverse of A = ridge I + sum x x', and the weights are exactly (ridge W0 + sum t x')
+ * A^-1, with each term faded by its age. Keeping the two sums takes under half the work of the
+ * recursion. The state is the lower triangle of the first, then the second. The stored weights stay
+ * W0. */
 #ifndef PLUGINS_RLS_SUMS_H
 #define PLUGINS_RLS_SUMS_H
 
@@ -11,6 +12,16 @@
 /* A part of an entry of A that is below this share of it is too near its rounding to be trusted. */
 static const double CLEAR_OF_ROUNDING = 1e4 * DBL_EPSILON;
 
+/* Forgetting fades the ridge, so A must do without: the inputs are known to excite every direction,
+ * and more of them are remembered than there are directions. */
+static bool stays_excited(const hebb_setup *setup)
+{
+    const hebb_source *source = setup->source;
+    return source->rows == 0 && !source->input.binary &&
+           source->least_eigenvalue > 1e-4 * source->top_eigenvalue &&
+           (1 - setup->parameters[FORGETTING]) * (double)source->inputs <= 1;
+}
+
 /* The least ridge at which sums will do, or INFINITY. The run must be long enough to repay a solve
  * at each checkpoint. And the ridge must stay well above the rounding in A while it may be all that
  * A has in some direction: to the end on a file, but only at first from a generator. */
@@ -18,7 +29,7 @@ static double ridge_for_sums(const hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
     double enough = 16 * (double)source->inputs, samples = (double)source->samples;
-    if (setup->parameters[FORGETTING] < 1 || samples < enough)
+    if ((setup->parameters[FORGETTING] < 1 && !stays_excited(setup)) || samples < enough)
         return INFINITY;
     double at_risk = source->rows == 0 && !source->input.binary ? enough : samples;
     return CLEAR_OF_ROUNDING * at_risk * source->top_eigenvalue;
@@ -33,6 +44,25 @@ static bool sums_suit(const hebb_setup *setup)
            (setup->parameters[FORGETTING] == 1 && ridge < ridge_for_recursion(setup->source));
 }
 
+static bool sums_fade(const hebb_setup *setup)
+{
+    return setup->parameters[FORGETTING] < 1 && sums_suit(setup);
+}
+
+/* The digest is the inputs, each faded by its age at the end of the batch. */
+HEBB_VECTORISED static void sums_digest(const hebb_batch *batch)
+{
+    if (!sums_fade(batch->setup))
+        return;
+    size_t n = batch->setup->source->inputs;
+    double *faded = batch->digest, share = 1;
+    for (size_t s = batch->count; s-- > 0; share *= batch->setup->parameters[FORGETTING]) {
+#pragma omp simd
+        for (size_t j = s * n; j < (s + 1) * n; j++)
+            faded[j] = share * batch->inputs[j];
+    }
+}
+
 typedef struct {
     const hebb_batch *batch;
     double *sums;
@@ -45,16 +75,18 @@ static void add_strip(void *context, size_t index, void *scratch)
     const hebb_batch *batch = job->batch;
     size_t n = batch->setup->source->inputs, m = batch->setup->source->outputs;
     size_t count = batch->count;
+    const double *faded = sums_fade(batch->setup) ? batch->digest : batch->inputs;
+    double keep = pow(batch->setup->parameters[FORGETTING], (double)count);
     if (index == 0) {
-        batch->host->multiply(job->sums + n * n, n, 1, 1,
+        batch->host->multiply(job->sums + n * n, n, keep, 1,
                               columns_of(batch->targets, count, m, 0, m),
-                              hebb_view(batch->inputs, count, n, n));
+                              hebb_view(faded, count, n, n));
         return;
     }
     size_t first = strip_start(n, index - 1), end = least(first + STRIP, n);
-    batch->host->multiply(job->sums + first * n, n, 1, 1,
+    batch->host->multiply(job->sums + first * n, n, keep, 1,
                           columns_of(batch->inputs, count, n, first, end),
-                          hebb_view(batch->inputs, count, end, n));
+                          hebb_view(faded, count, end, n));
 }
 
 static void sums_update(const hebb_batch *batch, const hebb_panel *panel)
@@ -87,9 +119,11 @@ static bool factor(const hebb_reading *reading, double share)
     size_t n = reading->setup->source->inputs;
     const double *sums = reading->unit_state;
     double *root = reading->scratch, *ridges = root + n * n;
+    const double *values = reading->setup->parameters;
+    double ridge = values[RIDGE] * pow(values[FORGETTING], (double)reading->seen);
     LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)n, sums, (int)n, root, (int)n);
     for (size_t j = 0; j < n; j++) {
-        ridges[j] = fmax(reading->setup->parameters[RIDGE], share * sums[j * n + j]);
+        ridges[j] = fmax(ridge, share * sums[j * n + j]);
         root[j * n + j] += ridges[j];
     }
     bool clear = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (int)n, root, (int)n) == 0;
@@ -107,9 +141,11 @@ static void sums_read(hebb_reading reading)
     reading.host->for_each(strips(reading.setup->source->outputs), 0, solve_strip, &reading);
 }
 
-static hebb_memory sums_memory(size_t n, size_t m)
+static hebb_memory sums_memory(const hebb_setup *setup)
 {
+    size_t n = setup->source->inputs, m = setup->source->outputs;
     return (hebb_memory){.unit_state = n + n * n / m + 1,
+                         .digest = sums_fade(setup) ? sizeof(double) * HEBB_MAX_BATCH * n : 0,
                          .read_scratch = sizeof(double) * n * (n + 1)};
 }
 
