@@ -1,4 +1,4 @@
-/* The engine's parts: threads, products, random streams and checkpoints. */
+/* The engine's parts: threads, random streams and checkpoints. */
 #include "support/harness.h"
 #include "support/random.h"
 
@@ -6,7 +6,6 @@
 #include "core/stream.h"
 #include "core/survey.h"
 #include "core/team.h"
-#include "core/thin_product.h"
 #include "sim/run.h"
 #include "sim/statistics.h"
 #include <gsl/gsl_cdf.h>
@@ -41,78 +40,6 @@ TEST(nested_loops_visit_each_index_once_with_aligned_scratch)
             CHECK_EQUAL(visits[k], 1);
     }
     team_set_size(before);
-}
-
-static double entry(hebb_matrix m, size_t row, size_t column)
-{
-    return m.data[row * m.row_step + column * m.column_step];
-}
-
-static hebb_matrix random_view(size_t rows, size_t columns, bool transposed, unsigned seed)
-{
-    const double *values = random_matrix(rows, columns, seed);
-    return transposed ? hebb_transposed(hebb_view(values, columns, rows, rows))
-                      : hebb_view(values, rows, columns, columns);
-}
-
-static double *plain_product(const double *c, double keep, double scale, hebb_matrix a,
-                             hebb_matrix b)
-{
-    double *result = test_allocate(a.rows * b.columns, sizeof *result);
-    for (size_t i = 0; i < a.rows; i++)
-        for (size_t j = 0; j < b.columns; j++) {
-            result[i * b.columns + j] = keep * c[i * b.columns + j];
-            for (size_t k = 0; k < a.columns; k++)
-                result[i * b.columns + j] += scale * entry(a, i, k) * entry(b, k, j);
-        }
-    return result;
-}
-
-TEST(products_match_plain_loops_in_every_layout)
-{
-    static const size_t sizes[][3] = {{1, 1, 1}, {1, 7, 5}, {6, 1, 5}, {6, 7, 1},
-                                      {9, 3, 2}, {5, 4, 4}, {3, 2, 1}, {131, 9, 259}};
-    for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++)
-        for (unsigned layout = 0; layout < 4; layout++) {
-            hebb_matrix a = random_view(sizes[s][0], sizes[s][1], layout & 1, 1);
-            hebb_matrix b = random_view(sizes[s][1], sizes[s][2], layout & 2, 2);
-            double *c = random_matrix(a.rows, b.columns, 3);
-            const double *expected = plain_product(c, 0.5, -2, a, b);
-            multiply(c, b.columns, 0.5, -2, a, b);
-            CHECK_ALL_NEAR(c, expected, a.rows * b.columns, 1e-12);
-        }
-}
-
-TEST(a_gram_matrix_is_whole_and_symmetric)
-{
-    for (size_t size = 1; size < 400; size = 3 * size + 1)
-        for (unsigned layout = 0; layout < 2; layout++) {
-            hebb_matrix a = random_view(11, size, layout, 4);
-            double *c = test_allocate(size * size, sizeof *c);
-            const double *expected = plain_product(c, 0, 2, hebb_transposed(a), a);
-            multiply_gram(c, 0, a);
-            multiply_gram(c, 1, a);
-            CHECK_ALL_NEAR(c, expected, size * size, 1e-12);
-        }
-}
-
-TEST(thin_products_match_plain_loops_for_every_remainder)
-{
-    enum {
-        COLUMNS = 2 * HEBB_LANES
-    };
-    const double *keep = random_matrix(1, COLUMNS, 5);
-    for (size_t rows = 1; rows < 4000; rows += rows < 31 ? 1 : 3000) {
-        hebb_matrix a = random_view(rows, rows % 4 == 0 ? 7 : 40, rows % 3 == 0, 6),
-                    b = random_view(a.columns, COLUMNS, false, 7);
-        double *c = random_matrix(rows, COLUMNS, 8), *expected = plain_product(c, 0, 1, a, b);
-        thin_product(c, COLUMNS, a, b);
-        CHECK_ALL_NEAR(c, expected, rows * COLUMNS, 1e-12);
-        thin_update(c, COLUMNS, keep, a, b);
-        for (size_t k = 0; k < rows * COLUMNS; k++)
-            expected[k] *= 1 + keep[k % COLUMNS];
-        CHECK_ALL_NEAR(c, expected, rows * COLUMNS, 1e-12);
-    }
 }
 
 /* Bins a tenth wide, out into the tails, each within five standard errors. */

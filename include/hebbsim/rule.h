@@ -24,6 +24,7 @@ enum {
     HEBB_MAX_PARAMETERS = 16,
     HEBB_MAX_BATCH = 256, /* the most samples in a hebb_batch */
     HEBB_LANES = 8,       /* doubles in the widest vector, and in a cache line */
+    HEBB_WORD_BITS = 64,  /* samples in a word of hebb_packed */
 };
 
 /* Put before a hot function to compile it for AVX-512, AVX2 and plain processors alike. */
@@ -174,7 +175,15 @@ static inline hebb_matrix hebb_transposed(hebb_matrix m)
     return (hebb_matrix){m.data, m.columns, m.rows, m.column_step, m.row_step};
 }
 
-/* Both use idle threads, if there are any. Results never depend on how many there were. */
+/* Binary samples, each of `values` numbers that are 1 or `off`. Number j of sample s is 1 if
+ * words[s / HEBB_WORD_BITS * stride + j] has bit s % HEBB_WORD_BITS set. */
+typedef struct {
+    const uint64_t *words;
+    size_t values, stride;
+    double off;
+} hebb_packed;
+
+/* The first two use idle threads, if there are any. Results never depend on how many there were. */
 typedef struct {
     /* c <- keep c + scale a b, where the rows of c are `stride` apart. */
     void (*multiply)(double *c, size_t stride, double keep, double scale, hebb_matrix a,
@@ -182,6 +191,12 @@ typedef struct {
     /* Calls task(context, i, scratch) for each i below `count`, in any order. */
     bool (*for_each)(size_t count, size_t scratch_bytes, void (*task)(void *, size_t, void *),
                      void *context);
+    /* Fills the words for these samples, a row each, with a stride of samples.columns. Returns
+     * whether every number was 1 or `off`. */
+    bool (*pack)(uint64_t *words, hebb_matrix samples, double off);
+    /* c <- c + a' b, where b lies by rows, one for each sample. With 64 values or more, this takes
+     * a third of the time of `multiply`. */
+    void (*add_packed)(double *c, size_t stride, hebb_packed a, hebb_matrix b);
 } hebb_host;
 
 /* The first form: one sample, and some of the units */

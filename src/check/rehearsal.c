@@ -1,15 +1,13 @@
 /* Trains a rule without the engine, in plain loops, with every buffer fenced. */
 #include "check/rehearsal.h"
 #include "check/loans.h"
+#include "core/host.h"
 #include "core/matrix.h"
 #include "core/memory.h"
-#include "core/team.h"
 #include <stdlib.h>
 #include <string.h>
 
 #define DOUBLES(count) ((count) * sizeof(double))
-
-static const hebb_host host = {.multiply = multiply, .for_each = team_for};
 
 typedef struct {
     const exercise *task;
@@ -79,7 +77,7 @@ static hebb_batch lend_batch(rehearsal *self)
 {
     const learner *by = self->by;
     const double *targets = self->task->targets ? self->targets : NULL;
-    hebb_batch batch = {.host = &host, .seen = self->seen, .count = self->count};
+    hebb_batch batch = {.host = &host_services, .seen = self->seen, .count = self->count};
     loans *book = &self->book;
     batch.setup = lend_to_read(book, "batch->setup", &by->setup, sizeof by->setup);
     batch.inputs =
@@ -208,7 +206,7 @@ static bool read_weights(rehearsal *self, double *weights)
     memmove(weights, self->weights, DOUBLES(count));
     if (by->rule->read) {
         loans *book = &self->book;
-        hebb_reading reading = {.host = &host, .seen = self->seen};
+        hebb_reading reading = {.host = &host_services, .seen = self->seen};
         reading.setup = lend_to_read(book, "reading->setup", &by->setup, sizeof by->setup);
         reading.weights = lend_to_change(book, "reading->weights", weights, DOUBLES(count));
         reading.unit_state = lend_to_read(book, "reading->unit_state", self->unit_state,

@@ -193,6 +193,21 @@ double distance2(const double *a, const double *b, size_t count)
     return sum_squared_gaps(a, b, count);
 }
 
+HEBB_VECTORISED static void scale_each_row(double *c, size_t rows, size_t stride, size_t columns,
+                                           const double *factors)
+{
+    for (size_t r = 0; r < rows; r++, c += stride) {
+#pragma omp simd
+        for (size_t i = 0; i < columns; i++)
+            c[i] *= factors[i];
+    }
+}
+
+void scale_columns(double *c, size_t rows, size_t stride, size_t columns, const double *factors)
+{
+    scale_each_row(c, rows, stride, columns, factors);
+}
+
 void matrix_copy(double *to, size_t stride, hebb_matrix from)
 {
     if (from.column_step == 1) {

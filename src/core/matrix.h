@@ -54,6 +54,9 @@ void row_norms2(double *norms2, hebb_matrix rows);
 /* The sum of (a - b)^2. */
 double distance2(const double *a, const double *b, size_t count);
 
+/* Multiplies each column of c, whose rows are `stride` apart, by its factor. */
+void scale_columns(double *c, size_t rows, size_t stride, size_t columns, const double *factors);
+
 /* Fills `to`, whose rows are `stride` apart, with the entries of any view. */
 void matrix_copy(double *to, size_t stride, hebb_matrix from);
 

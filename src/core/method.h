@@ -10,14 +10,16 @@ typedef struct {
     hebb_batch batch;
     double *rates, *norms2; /* for each sample */
     double *gram;           /* for each sample, `gram_width` products with those in its block */
+    uint64_t *words;        /* room for the inputs as bits, if the method packs them */
+    bool packed;
 } staged_batch;
 
 struct method {
     size_t panel_units;
-    bool by_input;
+    bool by_input, packs;
     size_t gram_width;
     size_t scratch_bytes;
-    void (*stage)(const learner *by, const staged_batch *staged); /* optional */
+    void (*stage)(const learner *by, staged_batch *staged); /* optional */
     void (*train)(const learner *by, const staged_batch *staged, const hebb_panel *panel,
                   void *scratch);
 };

@@ -4,6 +4,7 @@
  * tells how each sample's update moves the net inputs of those after it. So the true net input of
  * sample t follows from Z, G and the gains and keeps before t. Then one more product applies the
  * whole block:  W <- s W + C' g(X),  where C holds each gain times all the keeps after it. */
+#include "core/binary_product.h"
 #include "core/matrix.h"
 #include "core/memory.h"
 #include "core/method.h"
@@ -15,6 +16,7 @@ enum {
     BLOCK = MOST_THIN_SIDE,
     PANEL = THIN_PANEL,
     SUMMING_PANEL = 128,
+    LEAST_PACKED = 48, /* inputs, below which tables of sums cost more than they save */
     GRAM_ROWS = 3,
     GROUP = 32, /* units whose sums stay in vector registers */
 };
@@ -50,7 +52,7 @@ INLINED void gram_tile(double *gram, const double *x, size_t x_last, const doubl
 }
 
 /* Only the lower triangle is used, and BLAS would spend longer copying than this takes. */
-HEBB_VECTORISED static void stage_gram(const learner *by, const staged_batch *staged)
+HEBB_VECTORISED static void stage_gram(const learner *by, staged_batch *staged)
 {
     size_t n = by->inputs, side = thin_side();
     const double *x = staged->batch.inputs, *g = transformed_inputs(by, staged);
@@ -147,14 +149,24 @@ HEBB_VECTORISED static const double *gather_keeps(const block *b)
     return later;
 }
 
-static void learn_block(const learner *by, const staged_batch *staged, const hebb_panel *panel,
-                        size_t first, block *b)
+static void apply_block(const learner *by, const staged_batch *staged, const hebb_panel *panel,
+                        size_t first, const block *b)
 {
     size_t n = by->inputs, units = panel->stride;
     hebb_matrix g = hebb_view(transformed_inputs(by, staged) + first * n, b->count, n, n);
-    find_gains(by, staged, panel, first, b);
     thin_update(panel->weights, units, b->shrinks ? gather_keeps(b) : NULL, hebb_transposed(g),
                 hebb_view(b->gain, b->count, units, b->width));
+}
+
+static void apply_packed(const learner *by, const staged_batch *staged, const hebb_panel *panel,
+                         const block *b)
+{
+    size_t n = by->inputs, units = panel->stride;
+    if (b->shrinks)
+        scale_columns(panel->weights, n, units, units, gather_keeps(b));
+    add_packed(panel->weights, units,
+               (hebb_packed){staged->words, n, n, by->setup.source->input.least},
+               hebb_view(b->gain, b->count, units, b->width));
 }
 
 /* The gains, the keeps and the net inputs follow each other in the scratch. */
@@ -175,8 +187,20 @@ static void train_blocks(const learner *by, const staged_batch *staged, const he
             memset(b.net, 0, b.count * b.width * sizeof *b.net);
         thin_product(b.net, b.width, hebb_view(staged->batch.inputs + first * n, b.count, n, n),
                      hebb_view(panel->weights, n, panel->stride, panel->stride));
-        learn_block(by, staged, panel, first, &b);
+        find_gains(by, staged, panel, first, &b);
+        apply_block(by, staged, panel, first, &b);
     }
+}
+
+static void stage_sums(const learner *by, staged_batch *staged)
+{
+    const hebb_range *range = &by->setup.source->input;
+    size_t n = by->inputs, count = staged->batch.count;
+    memset(staged->norms2, 0, count * sizeof *staged->norms2);
+    staged->packed =
+        range->binary && n >= LEAST_PACKED &&
+        pack_samples(staged->words, hebb_view(transformed_inputs(by, staged), count, n, n),
+                     range->least);
 }
 
 /* With no net input to keep true, the whole batch is one block. */
@@ -185,7 +209,11 @@ static void train_sums(const learner *by, const staged_batch *staged, const hebb
 {
     block b = block_in(scratch, staged->batch.count, panel);
     memset(b.net, 0, b.width * sizeof *b.net);
-    learn_block(by, staged, panel, 0, &b);
+    find_gains(by, staged, panel, 0, &b);
+    if (staged->packed)
+        apply_packed(by, staged, panel, &b);
+    else
+        apply_block(by, staged, panel, 0, &b);
 }
 
 const method block_method = {
@@ -201,5 +229,7 @@ const method summing_method = {
     .panel_units = SUMMING_PANEL,
     .by_input = true,
     .scratch_bytes = sizeof(double) * (2 * HEBB_MAX_BATCH + 1) * SUMMING_PANEL,
+    .packs = true,
+    .stage = stage_sums,
     .train = train_sums,
 };

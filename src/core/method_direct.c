@@ -8,7 +8,7 @@ enum {
     NARROW_PANEL = 4
 };
 
-static void stage_norms(const learner *by, const staged_batch *staged)
+static void stage_norms(const learner *by, staged_batch *staged)
 {
     row_norms2(staged->norms2,
                hebb_view(staged->batch.inputs, staged->batch.count, by->inputs, by->inputs));

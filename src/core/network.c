@@ -1,14 +1,14 @@
 /* A network's layout, and the three things done to one: start, train and read. */
 #include "core/network.h"
 
+#include "core/host.h"
 #include "core/matrix.h"
 #include "core/memory.h"
 #include "core/method.h"
 #include "core/team.h"
+#include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
-
-static const hebb_host HOST = {.multiply = multiply, .for_each = team_for};
 
 typedef struct {
     void *shared_state;
@@ -58,6 +58,7 @@ static size_t lay_out_batch(const learner *by, void *work, staged_batch *staged)
     staged->rates = carve(&block, HEBB_MAX_BATCH, sizeof(double));
     staged->norms2 = carve(&block, HEBB_MAX_BATCH, sizeof(double));
     staged->gram = carve(&block, HEBB_MAX_BATCH * by->method->gram_width, sizeof(double));
+    staged->words = carve(&block, by->method->packs ? by->inputs : 0, HEBB_MAX_BATCH / CHAR_BIT);
     staged->batch.digest = carve(&block, by->memory.digest, 1);
     return block.used;
 }
@@ -131,7 +132,7 @@ static void stage_batch(void *context, size_t index, void *scratch)
     staged_batch *staged = staged_at(job, index);
     staged->batch = (hebb_batch){
         .setup = &by->setup,
-        .host = &HOST,
+        .host = &host_services,
         .seen = given->seen,
         .count = given->count,
         .inputs = given->inputs,
@@ -146,8 +147,6 @@ static void stage_batch(void *context, size_t index, void *scratch)
         by->rule->digest(&staged->batch);
     if (by->method->stage)
         by->method->stage(by, staged);
-    else
-        memset(staged->norms2, 0, given->count * sizeof *staged->norms2);
 }
 
 static void stage_in_order(void *context, size_t index, void *scratch)
@@ -202,7 +201,7 @@ static void let_rule_read(void *context, size_t index, void *scratch)
     reading *job = context;
     job->undetermined = job->by->rule->read(&(hebb_reading){
         .setup = &job->by->setup,
-        .host = &HOST,
+        .host = &host_services,
         .seen = job->seen,
         .weights = job->weights,
         .unit_state = job->network.unit_state,

@@ -20,16 +20,6 @@ typedef struct {
     hebb_matrix a, b;
 } product;
 
-HEBB_VECTORISED static void scale_columns(const product *p)
-{
-    for (size_t r = 0; r < p->a.rows; r++) {
-        double *row = p->c + r * p->stride;
-#pragma omp simd
-        for (size_t i = 0; i < p->b.columns; i++)
-            row[i] *= p->keep[i];
-    }
-}
-
 /* In calls small enough for OpenBLAS to work in place. Larger ones run a third slower. */
 static void multiply_in_slices(const product *p)
 {
@@ -154,7 +144,7 @@ static void multiply_thin(const product *p)
         return;
     }
     if (p->keep)
-        scale_columns(p);
+        scale_columns(p->c, p->a.rows, p->stride, p->b.columns, p->keep);
     if (blas_uses_avx2())
         multiply_alone(p->c, p->stride, p->adds, 1, p->a, p->b);
     else

@@ -5,12 +5,33 @@
  * A sample keeps 1 - g x_j of column j, whatever the unit. So a batch is exactly
  * W <- W diag(kept) + T'H, where row s of H is g x times all that the later samples keep. */
 #include "rates.h"
+#include <limits.h>
 
-/* Fills `kept`, and after it the rows of H. */
+enum {
+    PANEL = 128,
+    LEAST_PACKED = 48, /* outputs, below which a plain product is faster */
+};
+
+/* `kept` is followed by the rows of H, and those by the targets as bits. */
+typedef struct {
+    bool packed;
+    _Alignas(64) double kept[];
+} digest;
+
+static uint64_t *target_bits(digest *of, size_t inputs)
+{
+    return (uint64_t *)(of->kept + inputs * (1 + HEBB_MAX_BATCH));
+}
+
 HEBB_VECTORISED static void outstar_digest(const hebb_batch *batch)
 {
-    size_t n = batch->setup->source->inputs;
-    double *kept = batch->digest;
+    const hebb_source *source = batch->setup->source;
+    size_t n = source->inputs, m = source->outputs;
+    digest *into = batch->digest;
+    into->packed =
+        source->target.binary && m >= LEAST_PACKED &&
+        batch->host->pack(target_bits(into, n), hebb_view(batch->targets, batch->count, m, m), 0);
+    double *kept = into->kept;
     for (size_t j = 0; j < n; j++)
         kept[j] = 1;
     for (size_t s = batch->count; s-- > 0;) {
@@ -27,7 +48,8 @@ HEBB_VECTORISED static void outstar_digest(const hebb_batch *batch)
 HEBB_VECTORISED static void outstar_update(const hebb_batch *batch, const hebb_panel *panel)
 {
     size_t n = batch->setup->source->inputs, m = batch->setup->source->outputs;
-    const double *kept = batch->digest;
+    digest *from = batch->digest;
+    const double *kept = from->kept;
     for (size_t i = 0; i < panel->units; i++) {
         double *row = panel->weights + i * panel->stride;
 #pragma omp simd
@@ -35,8 +57,13 @@ HEBB_VECTORISED static void outstar_update(const hebb_batch *batch, const hebb_p
             row[j] *= kept[j];
     }
     hebb_matrix targets = hebb_view(batch->targets + panel->first, batch->count, panel->units, m);
-    batch->host->multiply(panel->weights, panel->stride, 1, 1, hebb_transposed(targets),
-                          hebb_view(kept + n, batch->count, n, n));
+    hebb_packed bits = {target_bits(from, n) + panel->first, panel->units, m, 0};
+    hebb_matrix lasting = hebb_view(kept + n, batch->count, n, n);
+    if (from->packed)
+        batch->host->add_packed(panel->weights, panel->stride, bits, lasting);
+    else
+        batch->host->multiply(panel->weights, panel->stride, 1, 1, hebb_transposed(targets),
+                              lasting);
 }
 
 /* The first step copies the targets, and later ones make nearly a running mean for the input that
@@ -68,7 +95,9 @@ static double stable_rate(const hebb_setup *setup)
 static hebb_memory memory(const hebb_setup *setup)
 {
     size_t row = sizeof(double) * setup->source->inputs;
-    return (hebb_memory){.digest = row * (1 + HEBB_MAX_BATCH), .panel_units = 128};
+    size_t bits = setup->source->outputs * HEBB_MAX_BATCH / CHAR_BIT;
+    return (hebb_memory){.digest = sizeof(digest) + row * (1 + HEBB_MAX_BATCH) + bits,
+                         .panel_units = PANEL};
 }
 
 const hebb_rule hebb_plugin = {

@@ -5,7 +5,7 @@
 #include "../lanes.h"
 
 enum {
-    WORD_BITS = 64,
+    WORD_BITS = HEBB_WORD_BITS,
     BATCH_WORDS = HEBB_MAX_BATCH / WORD_BITS,
 };
 
@@ -28,8 +28,7 @@ static inline uint64_t *target_bits(const hebb_batch *batch, size_t word)
 
 static inline size_t samples_in_word(const hebb_batch *batch, size_t word)
 {
-    size_t left = batch->count > word * WORD_BITS ? batch->count - word * WORD_BITS : 0;
-    return left < WORD_BITS ? left : WORD_BITS;
+    return least(batch->count - word * WORD_BITS, WORD_BITS);
 }
 
 IN_KERNEL size_t count_bits(uint64_t word)
@@ -37,36 +36,18 @@ IN_KERNEL size_t count_bits(uint64_t word)
     return (size_t)__builtin_popcountll(word);
 }
 
-IN_KERNEL uint64_t bit_of(double value, size_t sample)
+static void pack_batch(const hebb_batch *batch)
 {
-    return value > 0 ? (uint64_t)1 << sample : 0;
-}
-
-IN_KERNEL void pack_rows(uint64_t *restrict words, const double *rows, size_t count, size_t columns)
-{
-    memset(words, 0, columns * sizeof *words);
-    size_t s = 0;
-    for (; s + 4 <= count; s += 4) {
-        const double *row = rows + s * columns;
-#pragma omp simd
-        for (size_t j = 0; j < columns; j++)
-            words[j] |= (bit_of(row[j], 0) | bit_of(row[columns + j], 1) |
-                         bit_of(row[2 * columns + j], 2) | bit_of(row[3 * columns + j], 3))
-                        << s;
+    size_t n = batch->setup->source->inputs, m = batch->setup->source->outputs;
+    size_t words = (batch->count + WORD_BITS - 1) / WORD_BITS;
+    for (size_t word = 0, first = 0; word < words; word++, first += WORD_BITS) {
+        size_t count = samples_in_word(batch, word);
+        batch->host->pack(input_bits(batch, word),
+                          hebb_view(batch->inputs + first * n, count, n, n), 0);
+        batch->host->pack(target_bits(batch, word),
+                          hebb_view(batch->targets + first * m, count, m, m), 0);
     }
-    for (; s < count; s++)
-        for (size_t j = 0; j < columns; j++)
-            words[j] |= bit_of(rows[s * columns + j], s);
-}
-
-KERNEL void pack_batch(const hebb_batch *batch)
-{
-    size_t inputs = batch->setup->source->inputs, outputs = batch->setup->source->outputs;
-    for (size_t word = 0; word < BATCH_WORDS; word++) {
-        size_t count = samples_in_word(batch, word), first = count ? word * WORD_BITS : 0;
-        pack_rows(input_bits(batch, word), batch->inputs + first * inputs, count, inputs);
-        pack_rows(target_bits(batch, word), batch->targets + first * outputs, count, outputs);
-    }
+    memset(input_bits(batch, words), 0, (BATCH_WORDS - words) * (n + m) * sizeof(uint64_t));
 }
 
 #endif

@@ -11,12 +11,14 @@
 
 #include "bits.h"
 #include "method.h"
-#include "subsets.h"
+
+enum {
+    WIDTH = 2 * HEBB_LANES /* units in a panel */
+};
 
 typedef struct {
-    per_unit gains[WORD_BITS];
-    subset_tables tables;
-} known_work;
+    _Alignas(64) double of[WIDTH];
+} per_unit;
 
 /* A panel's state is a row of each of these, a number for each unit. The last runs on, with a
  * number for each sure input of each unit in turn. */
@@ -50,7 +52,6 @@ static hebb_memory known_memory(const hebb_source *source)
     return (hebb_memory){
         .unit_state = known_unit_state(source),
         .digest = bits_bytes(source),
-        .scratch = sizeof(known_work),
         .panel_units = WIDTH,
         .by_input = true,
     };
@@ -62,7 +63,7 @@ typedef struct {
     const hebb_panel *panel;
     const uint64_t *inputs, *targets;
     uint64_t present; /* a bit for each sample that exists */
-    size_t length;    /* their number, rounded up to whole spans */
+    size_t length;    /* their number */
     per_unit *gains;
 } word_view;
 
@@ -163,25 +164,22 @@ IN_KERNEL void skip_blocked_samples(const word_view *word, bool any_sure)
         scale_gains(word, blocked, (const double[WIDTH]){0});
 }
 
-IN_KERNEL void add_span(const word_view *word, size_t inputs, subset_tables *tables, size_t first)
+IN_KERNEL void add_to_gain_sums(const word_view *word)
 {
-    const hebb_panel *panel = word->panel;
-    double *weights = panel->weights;
-    fill_tables(tables, word->gains + first);
-    if (panel->stride == WIDTH)
-        for (size_t j = 0; j < inputs; j++)
-            add_subset(weights + j * WIDTH, WIDTH, tables, word->inputs[j] >> first);
-    else
-        for (size_t j = 0; j < inputs; j++)
-            add_subset(weights + j * HEBB_LANES, HEBB_LANES, tables, word->inputs[j] >> first);
-    add_subset(panel->state + GAIN_SUMS * panel->units, panel->units, tables,
-               word->present >> first);
+    per_unit sums = {0};
+    for (size_t s = 0; s < word->length; s++) {
+#pragma omp simd
+        for (size_t i = 0; i < WIDTH; i++)
+            sums.of[i] += word->gains[s].of[i];
+    }
+    for (size_t i = 0; i < word->panel->units; i++)
+        word->panel->state[GAIN_SUMS * word->panel->units + i] += sums.of[i];
 }
 
 KERNEL void known_update(const hebb_batch *batch, const hebb_panel *panel)
 {
     const hebb_source *source = batch->setup->source;
-    known_work *work = batch->scratch;
+    per_unit gains[WORD_BITS];
     for (size_t w = 0; w * WORD_BITS < batch->count; w++) {
         size_t count = samples_in_word(batch, w);
         word_view word = {
@@ -190,13 +188,15 @@ KERNEL void known_update(const hebb_batch *batch, const hebb_panel *panel)
             .inputs = input_bits(batch, w),
             .targets = target_bits(batch, w),
             .present = UINT64_MAX >> (WORD_BITS - count),
-            .length = (count + SPAN - 1) / SPAN * SPAN,
-            .gains = work->gains,
+            .length = count,
+            .gains = gains,
         };
         start_gains(&word);
         skip_blocked_samples(&word, divide_gains(&word));
-        for (size_t first = 0; first < count; first += SPAN)
-            add_span(&word, source->inputs, &work->tables, first);
+        add_to_gain_sums(&word);
+        batch->host->add_packed(panel->weights, panel->stride,
+                                (hebb_packed){.words = word.inputs, .values = source->inputs},
+                                hebb_view(gains->of, count, panel->stride, WIDTH));
     }
 }
 

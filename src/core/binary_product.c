@@ -1,0 +1,121 @@
+/* Four binary samples can weigh four rows of b in only sixteen ways. A table holds all those sums,
+ * and each row of a picks one with its four bits. That is a quarter of the work of a product.
+ *
+ * Arlazarov, Dinic, Kronrod and Faradzev (1970), "On economical construction of the transitive
+ * closure of a directed graph". */
+#include "core/binary_product.h"
+
+#include "core/matrix.h"
+#include <string.h>
+
+enum {
+    GROUP = 4, /* samples in a table */
+    SUBSETS = 1 << GROUP,
+    TABLES = 8, /* in use at once: together they fit the nearest cache */
+    SPAN = TABLES * GROUP,
+    WIDTH = 2 * HEBB_LANES,
+};
+
+typedef struct {
+    _Alignas(64) double of[WIDTH];
+} strip;
+
+/* Packs `count` samples from sample `first` of their word on. Returns 0 if they are binary. */
+INLINED uint64_t pack_rows(uint64_t *restrict words, hebb_matrix samples, size_t first,
+                           size_t count, double off)
+{
+    const double *x = samples.data + first * samples.row_step;
+    uint64_t strays = 0;
+#pragma omp simd reduction(| : strays)
+    for (size_t j = 0; j < samples.columns; j++) {
+        uint64_t bits = 0, proper = UINT64_MAX;
+#pragma GCC unroll 4
+        for (size_t s = 0; s < count; s++) {
+            uint64_t on = -(uint64_t)(x[s * samples.row_step + j] == 1);
+            bits |= on & (uint64_t)1 << s;
+            proper &= on | -(uint64_t)(x[s * samples.row_step + j] == off);
+        }
+        words[j] |= bits << first;
+        strays |= ~proper;
+    }
+    return strays;
+}
+
+HEBB_VECTORISED static bool pack_word(uint64_t *words, hebb_matrix samples, double off)
+{
+    uint64_t strays = 0;
+    size_t s = 0;
+    memset(words, 0, samples.columns * sizeof *words);
+    for (; s + GROUP <= samples.rows; s += GROUP)
+        strays |= pack_rows(words, samples, s, GROUP, off);
+    for (; s < samples.rows; s++)
+        strays |= pack_rows(words, samples, s, 1, off);
+    return strays == 0;
+}
+
+bool pack_samples(uint64_t *words, hebb_matrix samples, double off)
+{
+    bool binary = true;
+    for (size_t s = 0; s < samples.rows; s += HEBB_WORD_BITS, words += samples.columns)
+        binary &= pack_word(words, some_rows(samples, s, HEBB_WORD_BITS), off);
+    return binary;
+}
+
+/* Entry k of a table takes the rows whose bits are set in k, and `off` times the others. */
+INLINED void fill_tables(strip (*restrict tables)[SUBSETS], hebb_matrix b, double off)
+{
+    strip rows[SPAN];
+    if (b.rows < SPAN || b.columns < WIDTH) {
+        memset(rows, 0, sizeof rows);
+        matrix_copy(rows->of, WIDTH, b);
+        b = hebb_view(rows->of, SPAN, WIDTH, WIDTH);
+    }
+    for (size_t t = 0; t < TABLES; t++, b.data += GROUP * b.row_step) {
+#pragma omp simd
+        for (size_t i = 0; i < WIDTH; i++) {
+#define TERM(row) (b.data[(row)*b.row_step + i] * (k >> (row)&1 ? 1 : off))
+#pragma GCC unroll 16
+            for (size_t k = 0; k < SUBSETS; k++)
+                tables[t][k].of[i] = (TERM(0) + TERM(1)) + (TERM(2) + TERM(3));
+#undef TERM
+        }
+    }
+}
+
+INLINED void add_entries(double *restrict sums, size_t width, strip (*restrict tables)[SUBSETS],
+                         uint64_t bits)
+{
+    /* Offsets in bytes take half the instructions that indices would. */
+    uint64_t offsets = bits * sizeof(strip), mask = (SUBSETS - 1) * sizeof(strip);
+    const double *entry[TABLES];
+#pragma GCC unroll 8
+    for (size_t t = 0; t < TABLES; t++)
+        entry[t] = (const void *)((const char *)tables[t] + (offsets >> (t * GROUP) & mask));
+#pragma omp simd
+    for (size_t i = 0; i < width; i++)
+        sums[i] += ((entry[0][i] + entry[1][i]) + (entry[2][i] + entry[3][i])) +
+                   ((entry[4][i] + entry[5][i]) + (entry[6][i] + entry[7][i]));
+}
+
+/* Takes the SPAN samples from `first` on, for a strip of c. */
+HEBB_VECTORISED static void add_span(double *c, size_t stride, hebb_packed a, size_t first,
+                                     hebb_matrix b)
+{
+    const uint64_t *words = a.words + first / HEBB_WORD_BITS * a.stride;
+    size_t shift = first % HEBB_WORD_BITS;
+    strip tables[TABLES][SUBSETS];
+    fill_tables(tables, some_rows(b, first, SPAN), a.off);
+    if (b.columns == WIDTH)
+        for (size_t j = 0; j < a.values; j++)
+            add_entries(c + j * stride, WIDTH, tables, words[j] >> shift);
+    else
+        for (size_t j = 0; j < a.values; j++)
+            add_entries(c + j * stride, b.columns, tables, words[j] >> shift);
+}
+
+void add_packed(double *c, size_t stride, hebb_packed a, hebb_matrix b)
+{
+    for (size_t first = 0; first < b.rows; first += SPAN)
+        for (size_t column = 0; column < b.columns; column += WIDTH)
+            add_span(c + column, stride, a, first, some_columns(b, column, WIDTH));
+}
