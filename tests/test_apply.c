@@ -1,5 +1,6 @@
 /* Saved models, and `hebbsim apply`. */
 #include "core/memory.h"
+#include "io/npy.h"
 #include "support/command.h"
 #include "support/files.h"
 #include "support/results.h"
@@ -47,6 +48,29 @@ TEST(rows_with_missing_values_keep_their_place)
     CHECK_TEXT(text.out,
                test_format("y\n\"\"\n%.17g\n\"\"\n\"\"\n%.17g\n", y.values[1], y.values[4]));
     CHECK_CONTAINS(text.err, "3 of 5 rows");
+}
+
+/* Enough rows for many blocks, with a gap in every seventh. */
+TEST(long_arrays_keep_their_order_and_gaps_on_any_threads)
+{
+    enum {
+        ROWS = 3000
+    };
+    double *x = test_allocate(ROWS, 2 * sizeof *x);
+    for (size_t r = 0; r < ROWS; r++)
+        x[2 * r] = r % 7 ? (double)r : NAN;
+    hebb_error error;
+    REQUIRE_OK(npy_write(".", "x.npy", x, ROWS, 2, &error), &error);
+    train_plane();
+    REQUIRE_DONE(run_shell("OMP_NUM_THREADS=5 " HEBBSIM " " APPLY "x.npy -o y.npy"));
+    test_matrix y = read_npy("y.npy");
+    REQUIRE(y.rows == ROWS);
+    for (size_t r = 0; r < ROWS; r++)
+        CHECK(r % 7 ? fabs(y.values[r] - (2 * (double)r + 1)) < 1e-8 : isnan(y.values[r]));
+
+    command_result full = run_hebbsim(APPLY "x.npy >/dev/full");
+    CHECK_STATUS(full, 1);
+    CHECK_CONTAINS(full.err, "No space left");
 }
 
 TEST(labels_stay_text_in_a_spreadsheet)

@@ -22,7 +22,7 @@ typedef struct {
     size_t block_rows, run; /* `run` is the most values in one read */
     bool whole_rows;        /* every column is wanted, in order */
     double marker;
-    atomic_bool unreadable, too_large;
+    atomic_bool unreadable, too_large, has_gaps;
 } reading;
 
 static double from_half(uint16_t bits)
@@ -81,17 +81,22 @@ static void convert(const array_layout *array, const void *restrict raw, size_t 
     }
 }
 
-/* Blanks the marker, and says whether any value is too large. */
-HEBB_VECTORISED static bool screen_array_values(double *values, size_t count, double marker)
+/* Blanks the marker, and notes whether any value is too large or missing. */
+HEBB_VECTORISED static void screen_array_values(reading *job, double *values, size_t count)
 {
-    double large = 0;
-#pragma omp simd reduction(+ : large)
+    double marker = job->marker;
+    int64_t large = 0, missing = 0;
+#pragma omp simd reduction(| : large, missing)
     for (size_t k = 0; k < count; k++) {
         double value = values[k] == marker ? NAN : values[k];
-        large += fabs(value) > MAX_MAGNITUDE ? 1 : 0;
+        large |= fabs(value) > MAX_MAGNITUDE;
+        missing |= isnan(value);
         values[k] = value;
     }
-    return large > 0;
+    if (large)
+        job->too_large = true;
+    if (missing)
+        job->has_gaps = true;
 }
 
 static void fetch(reading *job, size_t first, size_t count, void *raw, double *to)
@@ -129,8 +134,7 @@ static void read_block(void *context, size_t index, void *scratch)
             for (size_t c = 0; c < count; c++)
                 to[r * count + c] = run[r * width + columns[c]];
     }
-    if (screen_array_values(to, rows * count, job->marker))
-        job->too_large = true;
+    screen_array_values(job, to, rows * count);
 }
 
 static bool refuse_large(const table *self, const table_request *request, const table_rows *rows,
@@ -191,5 +195,6 @@ bool npy_read(const table *self, const table_request *request, table_rows *into,
         return FAIL(error, "%s: the file could not be read to its end", self->path);
     if (job.too_large)
         return refuse_large(self, request, into, error);
+    into->complete = !job.has_gaps;
     return !request->labels || number_labels(self, request->labels, into, error);
 }

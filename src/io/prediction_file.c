@@ -1,5 +1,4 @@
-/* Blocks of rows are predicted and put into text side by side, while one thread writes those
- * before. */
+/* Blocks of rows are predicted and put into text side by side, and written in turn. */
 #include "io/prediction_file.h"
 #include "core/classify.h"
 #include "core/memory.h"
@@ -8,30 +7,32 @@
 #include "io/npy.h"
 #include "io/output.h"
 #include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MAX_BLOCK_ROWS = 256,
-    BLOCK_VALUES = 1 << 18,
-    BLOCKS_AT_ONCE = 16
+    BLOCK_VALUES = 1 << 18
 };
-
-typedef struct {
-    char *bytes;
-    size_t size;
-    bool whole;
-} block_output;
 
 typedef struct {
     const prediction_file *of;
     FILE *file;
-    size_t first, block_rows;
-    block_output blocks[BLOCKS_AT_ONCE], earlier[BLOCKS_AT_ONCE];
-    size_t earlier_count;
-    int cause;  /* the errno of a failed write, which may be another thread's */
-    bool whole; /* all the blocks written so far */
+    size_t block_rows, blocks;
+    atomic_size_t taken;
+    size_t written;
+    pthread_mutex_t lock;
+    pthread_cond_t turned;
+    atomic_int cause; /* the errno of the first failure, which may be another thread's */
 } writing;
+
+/* Rows `first` on, of which `count` have outputs in `y`. */
+typedef struct {
+    size_t first, rows, count;
+    uint32_t chosen[MAX_BLOCK_ROWS], classes[MAX_BLOCK_ROWS];
+    double *y;
+} block;
 
 size_t predictable_rows(const prediction_file *self, size_t first, size_t count, uint32_t *chosen)
 {
@@ -39,7 +40,7 @@ size_t predictable_rows(const prediction_file *self, size_t first, size_t count,
     size_t found = 0;
     for (size_t r = first; r < first + count; r++)
         if (!row_is_empty(inputs, r) &&
-            (self->saved->prepare.missing_as.given ||
+            (inputs->complete || self->saved->prepare.missing_as.given ||
              !any_missing(inputs->values + r * inputs->columns, inputs->columns)))
             chosen[found++] = (uint32_t)r;
     return found;
@@ -65,17 +66,8 @@ static bool write_header(FILE *file, const model *saved, hebb_error *error)
 }
 
 /* `y` is NULL for a row without a prediction. */
-static void write_row(FILE *file, const prediction_file *of, const double *y, const char *label)
+static void write_row(FILE *file, const model *saved, const double *y, const char *label)
 {
-    const model *saved = of->saved;
-    if (of->as_array && y) {
-        fwrite_unlocked(y, sizeof *y, saved->outputs, file);
-        return;
-    }
-    for (size_t i = 0; of->as_array && i < saved->outputs; i++)
-        fwrite_unlocked(&(double){NAN}, sizeof(double), 1, file);
-    if (of->as_array)
-        return;
     if (label)
         write_text_cell(file, label);
     for (size_t i = 0; i < saved->outputs; i++) {
@@ -89,55 +81,87 @@ static void write_row(FILE *file, const prediction_file *of, const double *y, co
     fputc_unlocked('\n', file);
 }
 
-static void predict_block(void *context, size_t index, void *scratch)
+/* Free the text either way. */
+static bool put_into_text(const model *saved, const block *from, char **text, size_t *size)
 {
-    writing *job = context;
-    const model *saved = job->of->saved;
-    const table_rows *inputs = job->of->inputs;
-    size_t n = saved->inputs, m = saved->outputs, first = job->first + index * job->block_rows;
-    size_t rows = smaller(job->block_rows, inputs->rows - first);
-    uint32_t chosen[MAX_BLOCK_ROWS] = {0}, classes[MAX_BLOCK_ROWS];
-    size_t count = predictable_rows(job->of, first, rows, chosen);
-    double *x = scratch, *y = x + rows * n;
-    prepare_rows(&saved->prepare,
-                 hebb_view(inputs->values, inputs->rows, inputs->columns, inputs->columns), chosen,
-                 count, x);
-    if (count > 0 && !predict_classes(saved->activation, hebb_view(job->of->weights, m, n, n),
-                                      hebb_view(x, count, n, n), y, saved->labels ? classes : NULL))
-        return;
-    block_output *output = &job->blocks[index];
-    FILE *file = open_memstream(&output->bytes, &output->size);
+    FILE *file = open_memstream(text, size);
     if (!file)
-        return;
-    for (size_t r = first, k = 0; r < first + rows; r++) {
-        bool known = k < count && chosen[k] == r;
-        write_row(file, job->of, known ? y + k * m : NULL,
-                  known && saved->labels ? saved->labels[classes[k]] : NULL);
+        return false;
+    for (size_t r = from->first, k = 0; r < from->first + from->rows; r++) {
+        bool known = k < from->count && from->chosen[k] == r;
+        write_row(file, saved, known ? from->y + k * saved->outputs : NULL,
+                  known && saved->labels ? saved->labels[from->classes[k]] : NULL);
         k += known;
     }
-    output->whole = !ferror(file);
-    output->whole &= fclose(file) == 0;
+    bool whole = !ferror(file);
+    return fclose(file) == 0 && whole;
 }
 
-static void write_earlier(writing *job)
+/* Moves each prediction down to its own row, and fills the rows between with NAN. */
+static void spread_rows(const block *of, size_t outputs)
 {
-    for (size_t k = 0; k < job->earlier_count; k++) {
-        job->whole &= job->earlier[k].whole;
-        if (job->whole)
-            fwrite(job->earlier[k].bytes, 1, job->earlier[k].size, job->file);
-        free(job->earlier[k].bytes);
+    for (size_t r = of->rows, k = of->count; r > k; r--) {
+        double *row = of->y + (r - 1) * outputs;
+        bool known = k > 0 && of->chosen[k - 1] == of->first + r - 1;
+        k -= known;
+        for (size_t i = 0; i < outputs; i++)
+            row[i] = known ? of->y[k * outputs + i] : NAN;
     }
-    job->earlier_count = 0;
-    if (!job->cause && ferror(job->file))
-        job->cause = errno;
 }
 
-static void write_or_predict(void *context, size_t index, void *scratch)
+static bool predict_block(const prediction_file *of, block *into, double *x)
 {
-    if (index == 0)
-        write_earlier(context);
-    else
-        predict_block(context, index - 1, scratch);
+    const model *saved = of->saved;
+    const table_rows *inputs = of->inputs;
+    size_t n = saved->inputs, m = saved->outputs;
+    into->count = predictable_rows(of, into->first, into->rows, into->chosen);
+    into->y = x + into->rows * n;
+    prepare_rows(&saved->prepare,
+                 hebb_view(inputs->values, inputs->rows, inputs->columns, inputs->columns),
+                 into->chosen, into->count, x);
+    return into->count == 0 || predict_classes(saved->activation, hebb_view(of->weights, m, n, n),
+                                               hebb_view(x, into->count, n, n), into->y,
+                                               saved->labels ? into->classes : NULL);
+}
+
+/* `bytes` is NULL for a block that memory ran out on. */
+static void write_in_turn(writing *job, size_t index, const void *bytes, size_t size)
+{
+    pthread_mutex_lock(&job->lock);
+    while (job->written != index)
+        pthread_cond_wait(&job->turned, &job->lock);
+    if (!job->cause && (!bytes || fwrite(bytes, 1, size, job->file) != size))
+        job->cause = bytes ? errno : ENOMEM;
+    job->written++;
+    pthread_cond_broadcast(&job->turned);
+    pthread_mutex_unlock(&job->lock);
+}
+
+static void write_block(writing *job, size_t index, double *scratch)
+{
+    const prediction_file *of = job->of;
+    block now = {.first = index * job->block_rows};
+    now.rows = smaller(job->block_rows, of->inputs->rows - now.first);
+    bool whole = predict_block(of, &now, scratch);
+    if (whole && of->as_array) {
+        spread_rows(&now, of->saved->outputs);
+        write_in_turn(job, index, now.y, now.rows * of->saved->outputs * sizeof *now.y);
+        return;
+    }
+    char *text = NULL;
+    size_t size = 0;
+    whole = whole && put_into_text(of->saved, &now, &text, &size);
+    write_in_turn(job, index, whole ? text : NULL, size);
+    free(text);
+}
+
+/* Blocks are taken in order, so the one whose turn it is always has a thread. */
+static void write_blocks(void *context, size_t thread, void *scratch)
+{
+    (void)thread;
+    writing *job = context;
+    for (size_t index; !job->cause && (index = job->taken++) < job->blocks;)
+        write_block(job, index, scratch);
 }
 
 bool prediction_file_write(FILE *file, const void *context, hebb_error *error)
@@ -149,17 +173,14 @@ bool prediction_file_write(FILE *file, const void *context, hebb_error *error)
         npy_write_header(file, rows, self->saved->outputs);
     else if (!write_header(file, self->saved, error))
         return false;
-    writing job = {.of = self, .file = file, .block_rows = block_rows, .whole = true};
-    for (; job.whole && job.first < rows && !job.cause; job.first += BLOCKS_AT_ONCE * block_rows) {
-        size_t count = smaller(BLOCKS_AT_ONCE, pieces(rows - job.first, block_rows));
-        memset(job.blocks, 0, sizeof job.blocks);
-        if (!team_for(1 + count, block_rows * width * sizeof(double), write_or_predict, &job))
-            job.whole = false;
-        write_earlier(&job); /* in case no thread had the scratch to start */
-        memcpy(job.earlier, job.blocks, sizeof job.blocks);
-        job.earlier_count = count;
-    }
-    write_earlier(&job);
-    errno = job.cause;
-    return job.whole || FAIL(error, "out of memory");
+    writing job = {self,
+                   file,
+                   block_rows,
+                   pieces(rows, block_rows),
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .turned = PTHREAD_COND_INITIALIZER};
+    bool had_room = team_for(smaller(team_size(), job.blocks), block_rows * width * sizeof(double),
+                             write_blocks, &job);
+    errno = job.cause; /* the caller finds a failed write by ferror */
+    return (had_room && (!job.cause || ferror(file))) || FAIL(error, "out of memory");
 }

@@ -54,6 +54,7 @@ typedef struct {
     size_t rows, columns;
     uint32_t *lines; /* of each row, or 0 for a row with no cell filled; NULL for .npy */
     size_t trailing; /* further rows, held but not counted, of only separators or quotes */
+    bool complete;   /* no value is missing; false if that is not known */
 } table_rows;
 
 /* Finds the format, the width and the header. Close the table either way. */
