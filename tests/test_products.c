@@ -82,6 +82,21 @@ TEST(thin_products_match_plain_loops_for_every_remainder)
     }
 }
 
+TEST(copies_keep_every_entry_in_either_layout)
+{
+    for (size_t rows = 1; rows < 26; rows += 3)
+        for (size_t columns = 1; columns < 26; columns += 5)
+            for (unsigned layout = 0; layout < 2; layout++) {
+                hebb_matrix from = random_view(rows, columns, layout, 3);
+                size_t stride = columns + 1;
+                double *to = test_allocate(rows * stride, sizeof *to);
+                matrix_copy(to, stride, from);
+                for (size_t k = 0; k < rows * stride; k++)
+                    CHECK(to[k] ==
+                          (k % stride < columns ? entry(from, k / stride, k % stride) : 0));
+            }
+}
+
 static hebb_matrix binary_view(size_t count, size_t values, double off)
 {
     double *x = random_binary_matrix(count, values, 0.4, 9);

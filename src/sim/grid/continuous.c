@@ -2,6 +2,7 @@
 #include "sim/grid/grid.h"
 
 #include "core/memory.h"
+#include <string.h>
 
 enum {
     TILE = 8 /* samples whose targets are summed side by side, as two quads */
@@ -120,55 +121,8 @@ static void draw_inputs(const grid *self, gsl_rng *rng, size_t samples, uint32_t
     }
 }
 
-/* Four of the eight values in two quads. GCC has the first spelling only from version 12. */
-#ifdef __clang__
-#define PICK __builtin_shufflevector
-#else
-typedef int64_t quad_positions __attribute__((vector_size(32)));
-#define PICK(a, b, ...) __builtin_shuffle(a, b, (quad_positions){__VA_ARGS__})
-#endif
-
-static inline void transpose_square(double *to, size_t to_stride, const double *from,
-                                    size_t from_stride)
-{
-    quad a = *(const quad *)from, b = *(const quad *)(from + from_stride);
-    quad c = *(const quad *)(from + 2 * from_stride), d = *(const quad *)(from + 3 * from_stride);
-    quad even_ab = PICK(a, b, 0, 4, 2, 6), odd_ab = PICK(a, b, 1, 5, 3, 7);
-    quad even_cd = PICK(c, d, 0, 4, 2, 6), odd_cd = PICK(c, d, 1, 5, 3, 7);
-    *(quad *)to = PICK(even_ab, even_cd, 0, 1, 4, 5);
-    *(quad *)(to + to_stride) = PICK(odd_ab, odd_cd, 0, 1, 4, 5);
-    *(quad *)(to + 2 * to_stride) = PICK(even_ab, even_cd, 2, 3, 6, 7);
-    *(quad *)(to + 3 * to_stride) = PICK(odd_ab, odd_cd, 2, 3, 6, 7);
-}
-
-/* Between `count` samples, a row each, and a tile, which holds each unit's samples together. */
-HEBB_VECTORISED static void grid_into_tile(double *tile, const double *rows, size_t count,
-                                           size_t units)
-{
-    size_t j = 0;
-    for (; count == TILE && j + 4 <= units; j += 4) {
-        transpose_square(tile + j * TILE, TILE, rows + j, units);
-        transpose_square(tile + j * TILE + 4, TILE, rows + 4 * units + j, units);
-    }
-    for (; j < units; j++)
-        for (size_t s = 0; s < TILE; s++)
-            tile[j * TILE + s] = s < count ? rows[s * units + j] : 0;
-}
-
-HEBB_VECTORISED static void grid_out_of_tile(double *rows, const double *tile, size_t count,
-                                             size_t units)
-{
-    size_t i = 0;
-    for (; count == TILE && i + 4 <= units; i += 4) {
-        transpose_square(rows + i, units, tile + i * TILE, TILE);
-        transpose_square(rows + 4 * units + i, units, tile + i * TILE + 4, TILE);
-    }
-    for (; i < units; i++)
-        for (size_t s = 0; s < count; s++)
-            rows[s * units + i] = tile[i * TILE + s];
-}
-
-/* On tiles, each overlap is one step on whole vectors. It claims half a tile's lines meanwhile. */
+/* A tile holds each unit's samples together, so an overlap is one step on whole vectors. Half a
+ * tile's lines are claimed meanwhile. */
 HEBB_VECTORISED static void grid_sum_tile(const overlaps *shared, size_t outputs,
                                           const double *inputs, double *targets,
                                           const double *to_claim)
@@ -211,9 +165,11 @@ void continuous_draw(const grid *self, const draw_request *request)
         draw_inputs(self, rng, count, request->scratch, inputs, targets);
         if (!targets)
             continue;
-        grid_into_tile(input_tile, inputs, count, n);
+        if (count < TILE)
+            memset(input_tile, 0, n * TILE * sizeof *input_tile);
+        matrix_copy(input_tile, TILE, hebb_transposed(hebb_view(inputs, count, n, n)));
         grid_sum_tile(&self->overlaps, m, input_tile, target_tile, targets + count * m / 2);
-        grid_out_of_tile(targets, target_tile, count, m);
+        matrix_copy(targets, m, hebb_transposed(hebb_view(target_tile, m, count, TILE)));
     }
     if (request->targets)
         add_target_noise(request, m, self->config.noise);

@@ -1,20 +1,21 @@
 /* test_error as in van Dam's figure 1: the squared error of a linear read-out, summed over the
  * outputs and over continuous, noise-free samples that are new in each trial.
  *
- * With D = W - W* and the test inputs X, that is |X D'|^2, which equals <D'D, X'X>. The second form
- * pays once for X'X, and then needs no samples at all. */
+ * With D = W - W* and the test inputs X, that is |X D'|^2, which equals <D X'X, D>. The second form
+ * pays once for X'X, and then needs no samples at all, and only half of that symmetric matrix. */
 #include "sim/synthetic.h"
 
 #include "core/matrix.h"
 #include "core/memory.h"
 #include "core/team.h"
+#include "core/thin_product.h"
 #include "sim/measures/fresh.h"
 #include "sim/measures/miss.h"
 
 enum {
     TILE = 256,           /* outputs in one task */
     MOST_HELD = 8 << 20,  /* test inputs' values that are worth holding to save time */
-    SQUARE_OVERHEAD = 64, /* operations that writing and reading an entry of D'D is worth */
+    MOMENT_OVERHEAD = 8,  /* operations that reading an entry of X'X is worth */
     SAMPLE_OVERHEAD = 16, /* and reading a test input */
 };
 
@@ -29,7 +30,7 @@ static bool by_moments(const measuring *with)
     double n = (double)facts->inputs, m = (double)facts->outputs, count = with->option;
     double checkpoints = (double)with->plan->checkpoints;
     double tiles = (double)pieces(facts->outputs, TILE);
-    double with_moments = n * n * (count + checkpoints * (m + tiles * SQUARE_OVERHEAD));
+    double with_moments = n * n * (count + checkpoints * (m + tiles * MOMENT_OVERHEAD));
     double with_samples = checkpoints * count * n * (2 * m + SAMPLE_OVERHEAD);
     return with_moments < with_samples || (count * n > MOST_HELD && count > 4 * n);
 }
@@ -43,59 +44,98 @@ static metric_set offers(settings_view *view, const source *from, const run_plan
     return fresh_offer(view, 1, METRIC_BIT(TEST_ERROR), option);
 }
 
+/* X'X is held in strips of THIN_PANEL columns, each down to the end of its square on the diagonal.
+ */
+static size_t strip_start(size_t column)
+{
+    return column * (column + THIN_PANEL) / 2;
+}
+
+static hebb_matrix strip_at(const double *strips, size_t n, size_t column)
+{
+    size_t width = round_up(smaller(THIN_PANEL, n - column), HEBB_LANES);
+    return hebb_view(strips + strip_start(column), smaller(column + THIN_PANEL, n), width, width);
+}
+
 static size_t trial_bytes(const measuring *with)
 {
     size_t n = with->from->facts.inputs;
-    return (by_moments(with) ? n : fresh_count(with)) * n * sizeof(double);
+    return sizeof(double) *
+           (by_moments(with) ? strip_start(round_up(n, THIN_PANEL)) : fresh_count(with) * n);
 }
 
-static size_t slab_bytes(const measuring *with)
+static size_t gathering_bytes(const measuring *with)
 {
-    return smaller(SLAB, fresh_count(with)) * with->from->facts.inputs * sizeof(double);
+    size_t n = with->from->facts.inputs;
+    return (n + smaller(SLAB, fresh_count(with))) * n * sizeof(double);
 }
 
 static size_t tile_bytes(const measuring *with)
 {
     size_t n = with->from->facts.inputs, rows = smaller(TILE, with->from->facts.outputs);
-    return (rows * n + (by_moments(with) ? n * n : SLAB * rows)) * sizeof(double);
+    return rows * (n + (by_moments(with) ? 0 : SLAB)) * sizeof(double);
 }
 
 static size_t scratch_bytes(const measuring *with)
 {
-    return larger(tile_bytes(with), by_moments(with) ? slab_bytes(with) : 0);
+    return larger(tile_bytes(with), by_moments(with) ? gathering_bytes(with) : 0);
+}
+
+/* An entry above a strip's square counts twice, since it stands for its mirror image too. */
+static void cut_into_strips(double *strips, const double *moments, size_t n)
+{
+    for (size_t column = 0; column < n; column += THIN_PANEL) {
+        hebb_matrix shape = strip_at(strips, n, column);
+        double *entry = strips + strip_start(column);
+        for (size_t j = 0; j < shape.rows; j++)
+            for (size_t k = column; k < column + shape.columns; k++)
+                *entry++ = k < n ? (j < column ? 2 : 1) * moments[j * n + k] : 0;
+    }
 }
 
 typedef struct {
     const measuring *with;
     stream from;
-    double *moments;
+    double *strips;
 } gathering;
 
-static void gather_moments(void *context, size_t index, void *slab)
+static void gather_moments(void *context, size_t index, void *scratch)
 {
     (void)index;
     const gathering *job = context;
     size_t n = job->with->from->facts.inputs, total = fresh_count(job->with);
+    double *moments = scratch, *slab = moments + n * n;
     for (size_t first = 0; first < total; first += SLAB) {
         size_t count = smaller(SLAB, total - first);
         if (!source_draw(test_source(job->with), job->from, first, count, slab, NULL))
             return; /* and the loop around this one fails too */
-        multiply_gram(job->moments, first > 0, hebb_view(slab, count, n, n));
+        multiply_gram(moments, first > 0, hebb_view(slab, count, n, n));
     }
+    cut_into_strips(job->strips, moments, n);
 }
 
 static bool begin_trial(const measuring *with, stream from, void *trial_work)
 {
     gathering job = {with, fresh_stream(from), trial_work};
     if (by_moments(with))
-        return team_for(1, slab_bytes(with), gather_moments, &job);
+        return team_for(1, gathering_bytes(with), gather_moments, &job);
     return source_draw(test_source(with), job.from, 0, fresh_count(with), trial_work, NULL);
 }
 
-static double error_from_moments(hebb_matrix miss, const double *moments, double *square)
+static double error_from_moments(hebb_matrix miss, const double *strips)
 {
-    multiply_gram(square, 0, miss);
-    double error = dot(square, moments, miss.columns * miss.columns);
+    _Alignas(CACHE_LINE) double product[MOST_THIN_SIDE * THIN_PANEL];
+    size_t n = miss.columns;
+    double error = 0;
+    for (size_t first = 0; first < miss.rows; first += MOST_THIN_SIDE)
+        for (size_t column = 0; column < n; column += THIN_PANEL) {
+            hebb_matrix rows = some_rows(miss, first, MOST_THIN_SIDE);
+            hebb_matrix strip = strip_at(strips, n, column);
+            thin_product(product, THIN_PANEL, some_columns(rows, 0, strip.rows), strip);
+            for (size_t r = 0; r < rows.rows; r++)
+                error +=
+                    dot(product + r * THIN_PANEL, rows.data + r * n + column, strip.rows - column);
+        }
     return error < 0 ? 0 : error;
 }
 
@@ -128,7 +168,7 @@ static void test_tile(void *context, size_t tile, void *scratch)
     hebb_matrix miss = hebb_view(differences, rows, n, n);
     const double *held = job->of->trial_work;
     job->errors[tile] = by_moments(job->with)
-                            ? error_from_moments(miss, held, work)
+                            ? error_from_moments(miss, held)
                             : error_from_samples(miss, held, fresh_count(job->with), work);
 }
 
