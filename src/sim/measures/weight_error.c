@@ -4,10 +4,13 @@
 
 #include "core/matrix.h"
 #include "core/memory.h"
+#include "core/team.h"
 #include "sim/measures/miss.h"
 
 enum {
-    PIECE = 1024 /* weights at a time, to stay in the nearest cache */
+    PIECE = 1024,         /* weights at a time, to stay in the nearest cache */
+    LEAST_BAND = 1 << 14, /* weights that are worth a task */
+    MOST_BANDS = 64,
 };
 
 static metric_set offers(settings_view *view, const source *from, const run_plan *plan,
@@ -20,19 +23,50 @@ static metric_set offers(settings_view *view, const source *from, const run_plan
     return METRIC_BIT(WEIGHT_ERROR) | parts;
 }
 
-/* <A - W*, B - W*> */
-static double product_of_misses(const hebb_source *facts, const double *a, const double *b)
+typedef struct {
+    double product;   /* <A - W*, B - W*> */
+    double distance2; /* |A - B|^2 */
+} comparison;
+
+typedef struct {
+    const hebb_source *facts;
+    const double *a, *b;
+    size_t band_rows;
+    comparison *bands;
+} comparing;
+
+static void compare_band(void *context, size_t band, void *scratch)
 {
+    (void)scratch;
+    const comparing *job = context;
+    const hebb_source *facts = job->facts;
     _Alignas(64) double of_a[PIECE], of_b[PIECE];
-    miss_reader reader_a = miss_from_row(facts, a, 0), reader_b = miss_from_row(facts, b, 0);
-    double sum = 0;
-    size_t total = facts->outputs * facts->inputs;
-    for (size_t first = 0; first < total; first += PIECE) {
-        size_t count = smaller(PIECE, total - first);
+    size_t row = band * job->band_rows;
+    size_t end = smaller(row + job->band_rows, facts->outputs) * facts->inputs;
+    miss_reader reader_a = miss_from_row(facts, job->a, row);
+    miss_reader reader_b = miss_from_row(facts, job->b, row);
+    comparison sum = {0, 0};
+    for (size_t first = row * facts->inputs; first < end; first += PIECE) {
+        size_t count = smaller(PIECE, end - first);
         miss_read(&reader_a, count, of_a);
-        if (b != a)
+        if (job->b != job->a) {
             miss_read(&reader_b, count, of_b);
-        sum += dot(of_a, b != a ? of_b : of_a, count);
+            sum.distance2 += distance2(job->a + first, job->b + first, count);
+        }
+        sum.product += dot(of_a, job->b != job->a ? of_b : of_a, count);
+    }
+    job->bands[band] = sum;
+}
+
+static comparison compare(const hebb_source *facts, const double *a, const double *b)
+{
+    comparison bands[MOST_BANDS], sum = {0, 0};
+    size_t rows = larger(pieces(LEAST_BAND, facts->inputs), pieces(facts->outputs, MOST_BANDS));
+    size_t count = pieces(facts->outputs, rows);
+    team_for(count, 0, compare_band, &(comparing){facts, a, b, rows, bands});
+    for (size_t band = 0; band < count; band++) {
+        sum.product += bands[band].product;
+        sum.distance2 += bands[band].distance2;
     }
     return sum;
 }
@@ -40,15 +74,15 @@ static double product_of_misses(const hebb_source *facts, const double *a, const
 static bool take(const measuring *with, const observation *of, double *values)
 {
     if (has_metric(of->wanted, WEIGHT_ERROR))
-        values[WEIGHT_ERROR] = product_of_misses(&with->from->facts, of->weights, of->weights);
+        values[WEIGHT_ERROR] = compare(&with->from->facts, of->weights, of->weights).product;
     return true;
 }
 
 static void take_pair(const measuring *with, const double *a, const double *b, double *values)
 {
-    const hebb_source *facts = &with->from->facts;
-    values[BIAS2] = product_of_misses(facts, a, b);
-    values[VARIANCE] = distance2(a, b, facts->outputs * facts->inputs) / 2;
+    comparison found = compare(&with->from->facts, a, b);
+    values[BIAS2] = found.product;
+    values[VARIANCE] = found.distance2 / 2;
 }
 
 static void expect(const measuring *with, hebb_theory theory, double *values)
