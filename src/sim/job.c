@@ -2,6 +2,7 @@
 #include "sim/job.h"
 
 #include "core/memory.h"
+#include "core/team.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,12 +39,19 @@ static bool any_targets(const job *self)
     return false;
 }
 
+static void lay_out_samples(const job *self, size_t count, drawn_samples *room, carver *block)
+{
+    room->inputs = carve(block, count * self->facts.inputs, sizeof(double));
+    if (any_targets(self))
+        room->targets = carve(block, count * self->facts.outputs, sizeof(double));
+}
+
 static void lay_out_trial(const job *self, trial *each, carver *block)
 {
     size_t samples = smaller(self->round_samples, self->facts.samples);
-    each->inputs = carve(block, samples * self->facts.inputs, sizeof(double));
-    if (any_targets(self))
-        each->targets = carve(block, samples * self->facts.outputs, sizeof(double));
+    lay_out_samples(self, samples, &each->drawn, block);
+    if (self->draws_ahead)
+        lay_out_samples(self, samples, &each->ahead, block);
     for (size_t i = 0; i < self->group->count; i++)
         each->entrants[i].work = carve(block, pieces(samples, source_chunk(self->source)),
                                        self->learners[i].batch_bytes);
@@ -87,6 +95,19 @@ static size_t round_samples(const source *from)
     return chunks * source_chunk(from);
 }
 
+/* A rule whose units are coupled has one panel, but shares out its own work if there is enough. */
+static bool leaves_threads_idle(const job *self)
+{
+    enum {
+        MANY_WEIGHTS = 1 << 12
+    };
+    size_t panels = 0;
+    for (const learner *by = self->learners; by < self->learners + self->group->count; by++)
+        panels +=
+            by->traits.coupled && weight_count(self) > MANY_WEIGHTS ? team_size() : by->panels;
+    return panels * self->trial_count < team_size();
+}
+
 /* A job that knows its sizes, and has neither record nor working space. */
 static job *describe(const experiment *of, size_t group, size_t pair, hebb_error *error)
 {
@@ -113,6 +134,7 @@ static job *describe(const experiment *of, size_t group, size_t pair, hebb_error
                 (measuring){self->source, plan, self->group->options[k], entry->fixed[k]};
     self->round_samples = round_samples(self->source);
     self->trial_count = smaller(2, plan->trials - 2 * pair);
+    self->draws_ahead = plan->samples > self->round_samples && leaves_threads_idle(self);
     for (size_t t = 0; t < self->trial_count; t++)
         self->trials[t].random = run_stream(plan, 2 * pair + t);
     lay_out_record(self);

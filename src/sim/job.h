@@ -34,12 +34,17 @@ typedef struct {
     void *work;
 } entrant;
 
+/* Room for a round's samples, which holds those from `first` up to `end`. */
+typedef struct {
+    double *inputs, *targets;
+    uint64_t first, end;
+} drawn_samples;
+
 typedef struct {
     stream random;
     entrant entrants[MAX_MEMBERS];
     void *measure_work[MAX_MEASURES];
-    double *inputs, *targets; /* the samples from `drawn_from` up to `drawn_to` */
-    uint64_t drawn_from, drawn_to;
+    drawn_samples drawn, ahead; /* the latter only if the job draws ahead */
 } trial;
 
 typedef struct job job;
@@ -52,6 +57,7 @@ struct job {
     learner learners[MAX_MEMBERS];
     measuring measurings[MAX_MEASURES];
     size_t round_samples; /* whole chunks */
+    bool draws_ahead;     /* since its panels are too few for the threads */
     size_t trial_count;   /* 2, or 1 for an odd trial out */
     trial trials[2];
 

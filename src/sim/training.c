@@ -115,23 +115,29 @@ static void set_up_trial(void *context, size_t index, void *scratch)
  * of the round, so that there is work to share. The samples are the same either way. */
 static bool draw_from(const turn *now, uint64_t position)
 {
-    trial *in = now->trial;
+    drawn_samples *into = &now->trial->drawn, *ahead = &now->trial->ahead;
+    if (position < ahead->end) {
+        drawn_samples spent = *into;
+        *into = *ahead;
+        *ahead = spent;
+        return true;
+    }
     size_t chunk = source_chunk(now->job->source);
-    in->drawn_from = position / chunk * chunk;
-    in->drawn_to = smaller(team_has_idle() ? round_up(now->stop, chunk) : in->drawn_from + chunk,
-                           now->job->facts.samples);
-    return source_draw(now->job->source, in->random, in->drawn_from, in->drawn_to - in->drawn_from,
-                       in->inputs, in->targets);
+    into->first = position / chunk * chunk;
+    into->end = smaller(team_has_idle() ? round_up(now->stop, chunk) : into->first + chunk,
+                        now->job->facts.samples);
+    return source_draw(now->job->source, now->trial->random, into->first, into->end - into->first,
+                       into->inputs, into->targets);
 }
 
 /* Cuts the drawn samples at chunks and at the round's end, and returns where they stop. */
 static uint64_t cut_batches(turn *now, uint64_t position)
 {
-    const trial *in = now->trial;
+    const drawn_samples *in = &now->trial->drawn;
     const hebb_source *facts = &now->job->facts;
-    uint64_t end = smaller(now->stop, in->drawn_to);
+    uint64_t end = smaller(now->stop, in->end);
     for (now->batch_count = 0; position < end; position += now->batches[now->batch_count++].count) {
-        size_t row = position - in->drawn_from;
+        size_t row = position - in->first;
         now->batches[now->batch_count] = (batch){
             .seen = position,
             .count =
@@ -168,6 +174,38 @@ static void train_members(turn *now)
             train_member(now, i, NULL);
 }
 
+static void train_or_draw_ahead(void *context, size_t index, void *scratch)
+{
+    (void)scratch;
+    turn *now = context;
+    const job *self = now->job;
+    if (index == 0) {
+        train_members(now);
+        return;
+    }
+    const drawn_samples *into = &now->trial->ahead;
+    size_t chunk = source_chunk(self->source), row = (index - 1) * chunk;
+    source_draw(self->source, now->trial->random, into->first + row,
+                smaller(chunk, into->end - into->first - row),
+                into->inputs + row * self->facts.inputs,
+                into->targets ? into->targets + row * self->facts.outputs : NULL);
+}
+
+/* Threads that the panels leave idle draw the next round meanwhile. */
+static void train_and_draw_ahead(turn *now)
+{
+    const job *self = now->job;
+    drawn_samples *ahead = &now->trial->ahead;
+    if (!self->draws_ahead || !team_has_idle() || ahead->end > now->trial->drawn.end) {
+        train_members(now);
+        return;
+    }
+    ahead->first = now->trial->drawn.end;
+    ahead->end = smaller(round_up(ahead->first + 1, self->round_samples), self->facts.samples);
+    team_for(1 + pieces(ahead->end - ahead->first, source_chunk(self->source)), 0,
+             train_or_draw_ahead, now);
+}
+
 static bool measure_member(const turn *now, size_t member)
 {
     const job *self = now->job;
@@ -195,10 +233,10 @@ static void play_round(void *context, size_t index, void *scratch)
     turn *now = (turn *)context + index;
     const job *self = now->job;
     for (uint64_t position = self->place->seen; position < now->stop;) {
-        if (position >= now->trial->drawn_to && !draw_from(now, position))
+        if (position >= now->trial->drawn.end && !draw_from(now, position))
             return;
         position = cut_batches(now, position);
-        train_members(now);
+        train_and_draw_ahead(now);
     }
     for (size_t i = 0; now->ok && i < self->group->count; i++) {
         entrant *each = &now->trial->entrants[i];
