@@ -110,7 +110,8 @@ static const method *choose_method(const learner *self)
 {
     if (self->rule->update)
         return &second_form;
-    if (self->outputs <= few_units_method.panel_units)
+    /* Vectors run along the inputs, unless those are too few to fill one. */
+    if (self->outputs <= few_units_method.panel_units && (self->inputs >= 4 || self->outputs == 1))
         return &few_units_method;
     if (self->traits.ignores_net)
         return &summing_method;

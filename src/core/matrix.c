@@ -64,16 +64,29 @@ static void multiply_by_tiny(product p)
             multiply_column(p, column, 4);
 }
 
+/* y <- keep y + scale m x, where x is one column. Unlike a product of matrices, it copies nothing.
+ */
+static void multiply_vector(double *y, size_t step, double keep, double scale, hebb_matrix m,
+                            hebb_matrix x)
+{
+    hebb_matrix stored = lies_by_rows(m) ? m : hebb_transposed(m);
+    cblas_dgemv(CblasRowMajor, blas_order(m), (int)stored.rows, (int)stored.columns, scale, m.data,
+                blas_stride(m), x.data, (int)x.row_step, keep, y, (int)step);
+}
+
 void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_matrix a,
                     hebb_matrix b)
 {
-    if (b.rows > 0 && b.rows <= TINY_SIDE && b.columns <= TINY_SIDE) {
+    if (b.rows > 0 && b.rows <= TINY_SIDE && b.columns <= TINY_SIDE)
         multiply_by_tiny((product){c, stride, keep, scale, a, b});
-        return;
-    }
-    cblas_dgemm(CblasRowMajor, blas_order(a), blas_order(b), (int)a.rows, (int)b.columns,
-                (int)a.columns, scale, a.data, blas_stride(a), b.data, blas_stride(b), keep, c,
-                (int)stride);
+    else if (b.rows > 1 && b.columns == 1)
+        multiply_vector(c, stride, keep, scale, a, b);
+    else if (b.rows > 1 && a.rows == 1)
+        multiply_vector(c, 1, keep, scale, hebb_transposed(b), hebb_transposed(a));
+    else
+        cblas_dgemm(CblasRowMajor, blas_order(a), blas_order(b), (int)a.rows, (int)b.columns,
+                    (int)a.columns, scale, a.data, blas_stride(a), b.data, blas_stride(b), keep, c,
+                    (int)stride);
 }
 
 static void multiply_tile(void *context, size_t index, void *scratch)
@@ -175,7 +188,8 @@ HEBB_VECTORISED static double sum_squared_gaps(const double *a, const double *b,
 HEBB_VECTORISED static void sum_squares_by_row(double *sums, hebb_matrix rows)
 {
     for (size_t r = 0; r < rows.rows; r++, rows.data += rows.row_step)
-        sums[r] = sum_terms(rows.data, rows.data, rows.columns, false);
+        sums[r] = rows.columns < HEBB_LANES ? dot(rows.data, rows.data, rows.columns)
+                                            : sum_terms(rows.data, rows.data, rows.columns, false);
 }
 
 void row_norms2(double *norms2, hebb_matrix rows)

@@ -30,6 +30,17 @@ static inline size_t round_up(size_t value, size_t multiple)
     return pieces(value, multiple) * multiple;
 }
 
+/* Asks early for a line that is about to be written, and may be anywhere. Samples go where other
+ * cores have just read, and taking a line back from them can cost more than filling it. */
+static inline void claim_line(const double *line)
+{
+#ifdef __x86_64__
+    __asm__("prefetchw %a0" : : "p"(line));
+#else
+    __builtin_prefetch(line, 1);
+#endif
+}
+
 /* Zeroed, aligned to 64 bytes, and released with free(). */
 void *allocate(size_t count, size_t size, hebb_error *error);
 

@@ -5,12 +5,15 @@
  * leaves the tail and any fresh start to GSL. Both are exact, so the whole is. */
 #include "core/stream.h"
 
+#include "core/memory.h"
 #include <gsl/gsl_randist.h>
 #include <math.h>
 #include <pthread.h>
 
 enum {
-    LAYERS = 256
+    LAYERS = 256,
+    LINE = CACHE_LINE / sizeof(double),
+    CLAIMED_AHEAD = 16 * LINE,
 };
 
 static const double TAIL_START = 3.6541528853610088, LAYER_AREA = 4.92867323399e-3;
@@ -42,14 +45,25 @@ static double settle_near_edge(gsl_rng *rng, size_t layer, double x)
     return height < curve(x) ? x : gsl_ran_gaussian_ziggurat(rng, 1);
 }
 
+static inline double next_normal(gsl_rng *rng, word_source next)
+{
+    uint32_t word = (uint32_t)next.draw(next.state);
+    size_t layer = word % LAYERS;
+    double x = (((int32_t)word >> 8) + 0.5) * 0x1p-23 * edges[layer];
+    return __builtin_expect(fabs(x) < edges[layer + 1], 1) ? x : settle_near_edge(rng, layer, x);
+}
+
 void random_normals(gsl_rng *rng, double deviation, double *values, size_t count)
 {
     pthread_once(&edges_made, make_edges);
     word_source next = words_of(rng);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t word = (uint32_t)next.draw(next.state);
-        size_t layer = word % LAYERS;
-        double x = (((int32_t)word >> 8) + 0.5) * 0x1p-23 * edges[layer];
-        values[i] = deviation * (fabs(x) < edges[layer + 1] ? x : settle_near_edge(rng, layer, x));
+    size_t i = 0;
+    for (; i + LINE <= count; i += LINE) {
+        claim_line(values + i + CLAIMED_AHEAD);
+#pragma GCC unroll 8
+        for (size_t k = 0; k < LINE; k++)
+            values[i + k] = deviation * next_normal(rng, next);
     }
+    for (; i < count; i++)
+        values[i] = deviation * next_normal(rng, next);
 }

@@ -26,9 +26,9 @@ typedef struct {
     size_t count, scratch_bytes;
     team_task *task;
     void *context;
-    atomic_size_t *idle; /* threads of the team that no loop has claimed */
-    size_t shares;       /* share k is the indices k, k + shares, and so on */
-    atomic_size_t taken[MOST_SHARES];
+    atomic_size_t *idle;  /* threads of the team that no loop has claimed */
+    size_t shares;        /* share k is the indices k, k + shares, and so on */
+    atomic_size_t *taken; /* from each share */
     atomic_bool failed;
 } loop;
 
@@ -89,6 +89,8 @@ static void take_indices(loop *self)
 /* A task group, since `taskwait` would also wait for the helpers of the loops around this one. */
 static void take_indices_with_help(loop *self)
 {
+    atomic_size_t taken[MOST_SHARES] = {0};
+    self->taken = taken;
     self->shares = smaller(team_size(), MOST_SHARES);
 #pragma omp taskgroup
     {
@@ -101,6 +103,7 @@ static void take_indices_with_help(loop *self)
         }
         take_indices(self);
     }
+    self->taken = NULL;
 }
 
 static void run_inner(loop *self)
@@ -150,7 +153,7 @@ bool team_for(size_t count, size_t scratch_bytes, team_task *task, void *context
 {
     if (count == 0)
         return true;
-    loop self = {count, scratch_bytes, task, context, .shares = 1};
+    loop self = {count, scratch_bytes, task, context, .shares = 1, .taken = &(atomic_size_t){0}};
     if (innermost)
         run_inner(&self);
     else

@@ -214,11 +214,13 @@ static void draw_inputs(const gaussian_config *config, const draw_request *reque
     generator room;
     gsl_rng *rng = stream_open(&request->from, FOR_INPUTS, request->chunk, &room);
     double correlation = config->correlation, novelty = sqrt((1 - correlation) * (1 + correlation));
-    size_t n = config->inputs;
+    size_t n = config->inputs, m = config->outputs;
     /* Several samples side by side, since each input has to wait for the one before. */
     for (size_t first = 0; first < request->count; first += SIDE_BY_SIDE) {
         size_t count = smaller(SIDE_BY_SIDE, request->count - first);
         double *rows = request->inputs + first * n;
+        for (size_t k = 0; request->targets && k < count * smaller(n, m); k += HEBB_LANES)
+            claim_line(request->targets + first * m + k);
         random_normals(rng, 1, rows, count * n);
         for (size_t j = 1; j < n; j++)
             for (double *x = rows + j; x < rows + count * n; x += n)

@@ -75,18 +75,8 @@ HEBB_VECTORISED static void grid_sign_values(const grid *self, const uint32_t *w
         expand_bits(self, words[k / 32], smaller(32, count - k), values + k);
 }
 
-/* Other cores read the samples' lines last, and taking them back is slow. So they are asked for
- * early, and spread over the steps that need no memory, since few can be on their way at once. */
-static inline void claim_line(const double *line)
-{
-#ifdef __x86_64__
-    __asm__("prefetchw %a0" : : "p"(line));
-#else
-    __builtin_prefetch(line, 1);
-#endif
-}
-
-/* Claims the inputs, and up to half as many targets. */
+/* Few lines can be on their way at once, so claims are spread over the steps that need no memory.
+ * This claims the inputs, and up to half as many targets. */
 static void draw_words_and_claim(gsl_rng *rng, uint32_t *words, size_t count, const double *inputs,
                                  const double *targets, size_t target_count)
 {
