@@ -82,6 +82,19 @@ TEST(thin_products_match_plain_loops_for_every_remainder)
     }
 }
 
+TEST(a_thin_triangle_matches_a_plain_loop)
+{
+    for (size_t rows = 1; rows <= PACKED_SPAN; rows++) {
+        hebb_matrix a = random_view(rows, 2 * rows - 1, false, 1),
+                    b = random_view(rows, a.columns, false, 2);
+        double *c = test_allocate(rows * rows, sizeof *c);
+        const double *expected = plain_product(c, 0, 1, a, hebb_transposed(b));
+        thin_triangle(c, rows, a, b);
+        for (size_t r = 0; r < rows; r++)
+            CHECK_ALL_NEAR(c + r * rows, expected + r * rows, r + 1, 1e-12);
+    }
+}
+
 TEST(copies_keep_every_entry_in_either_layout)
 {
     for (size_t rows = 1; rows < 26; rows += 3)

@@ -92,8 +92,6 @@ TEST(instar_from_a_step_that_forgets_everything)
 {
     check_online_on_awkward_sizes(
         &(online_case){"instar", .rate = 1, .anneal = 5, instar, .binary_targets = true});
-    check_online_on_awkward_sizes(&(online_case){"instar", .rate = 1, .anneal = 5, instar,
-                                                 .binary_inputs = true, .binary_targets = true});
 }
 
 static void oja(const online_step *at)

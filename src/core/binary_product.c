@@ -11,8 +11,8 @@
 enum {
     GROUP = 4, /* samples in a table */
     SUBSETS = 1 << GROUP,
-    TABLES = 8, /* in use at once: together they fit the nearest cache */
-    SPAN = TABLES * GROUP,
+    SPAN = PACKED_SPAN,
+    TABLES = SPAN / GROUP, /* in use at once: together they fit the nearest cache */
     WIDTH = 2 * HEBB_LANES,
 };
 
@@ -104,7 +104,7 @@ HEBB_VECTORISED static void add_span(double *c, size_t stride, hebb_packed a, si
     const uint64_t *words = a.words + first / HEBB_WORD_BITS * a.stride;
     size_t shift = first % HEBB_WORD_BITS;
     strip tables[TABLES][SUBSETS];
-    fill_tables(tables, some_rows(b, first, SPAN), a.off);
+    fill_tables(tables, b, a.off);
     if (b.columns == WIDTH)
         for (size_t j = 0; j < a.values; j++)
             add_entries(c + j * stride, WIDTH, tables, words[j] >> shift);
@@ -113,9 +113,15 @@ HEBB_VECTORISED static void add_span(double *c, size_t stride, hebb_packed a, si
             add_entries(c + j * stride, b.columns, tables, words[j] >> shift);
 }
 
+void add_packed_from(double *c, size_t stride, hebb_packed a, size_t first, hebb_matrix b)
+{
+    for (size_t row = 0; row < b.rows; row += SPAN)
+        for (size_t column = 0; column < b.columns; column += WIDTH)
+            add_span(c + column, stride, a, first + row,
+                     some_columns(some_rows(b, row, SPAN), column, WIDTH));
+}
+
 void add_packed(double *c, size_t stride, hebb_packed a, hebb_matrix b)
 {
-    for (size_t first = 0; first < b.rows; first += SPAN)
-        for (size_t column = 0; column < b.columns; column += WIDTH)
-            add_span(c + column, stride, a, first, some_columns(b, column, WIDTH));
+    add_packed_from(c, stride, a, 0, b);
 }

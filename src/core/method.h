@@ -10,13 +10,13 @@ typedef struct {
     hebb_batch batch;
     double *rates, *norms2; /* for each sample */
     double *gram;           /* for each sample, `gram_width` products with those in its block */
-    uint64_t *words;        /* room for the inputs as bits, if the method packs them */
+    uint64_t *words;        /* g(x) as bits, if `packed` */
     bool packed;
 } staged_batch;
 
 struct method {
     size_t panel_units;
-    bool by_input, packs;
+    bool by_input;
     size_t gram_width;
     size_t scratch_bytes;
     void (*stage)(const learner *by, staged_batch *staged); /* optional */

@@ -13,13 +13,14 @@
 #include <string.h>
 
 enum {
-    BLOCK = MOST_THIN_SIDE,
+    MOST_BLOCK = PACKED_SPAN,
     PANEL = THIN_PANEL,
     SUMMING_PANEL = 128,
     LEAST_PACKED = 48, /* inputs, below which tables of sums cost more than they save */
-    GRAM_ROWS = 3,
-    GROUP = 32, /* units whose sums stay in vector registers */
+    GROUP = 32,        /* units whose sums stay in vector registers */
+    TARGETS_AHEAD = 12,
 };
+_Static_assert((int)MOST_THIN_SIDE <= (int)MOST_BLOCK, "a block must fit its room");
 
 /* Rows of `width` numbers, one for each sample of a block. */
 typedef struct {
@@ -28,43 +29,36 @@ typedef struct {
     bool shrinks; /* some keep is not 1 */
 } block;
 
-/* The products of GRAM_ROWS samples x with as many g. Rows past `last` repeat it. */
-INLINED void gram_tile(double *gram, const double *x, size_t x_last, const double *g, size_t g_last,
-                       size_t n)
+static hebb_matrix block_of(const learner *by, const double *rows, size_t first, size_t count)
 {
-    quad sums[GRAM_ROWS][GRAM_ROWS] = {0};
-    const double *xs[GRAM_ROWS], *gs[GRAM_ROWS];
-    for (size_t r = 0; r < GRAM_ROWS; r++) {
-        xs[r] = x + smaller(r, x_last) * n;
-        gs[r] = g + smaller(r, g_last) * n;
-    }
-    for (size_t j = 0; j + 4 <= n; j += 4)
-        for (size_t r = 0; r < GRAM_ROWS; r++)
-            for (size_t c = 0; c < GRAM_ROWS; c++)
-                sums[r][c] += *(const quad *)(xs[r] + j) * *(const quad *)(gs[c] + j);
-    for (size_t r = 0; r <= smaller(GRAM_ROWS - 1, x_last); r++)
-        for (size_t c = 0; c < GRAM_ROWS; c++) {
-            double sum = quad_total(sums[r][c]);
-            for (size_t j = n / 4 * 4; j < n; j++)
-                sum += xs[r][j] * gs[c][j];
-            gram[r * BLOCK + c] = sum;
-        }
+    return hebb_view(rows + first * by->inputs, count, by->inputs, by->inputs);
 }
 
-/* Only the lower triangle is used, and BLAS would spend longer copying than this takes. */
-HEBB_VECTORISED static void stage_gram(const learner *by, staged_batch *staged)
+static void pack_if_binary(const learner *by, staged_batch *staged)
 {
-    size_t n = by->inputs, side = thin_side();
+    const hebb_range *range = &by->setup.source->input;
+    hebb_matrix g = block_of(by, transformed_inputs(by, staged), 0, staged->batch.count);
+    staged->packed =
+        range->binary && by->inputs >= LEAST_PACKED && pack_samples(staged->words, g, range->least);
+}
+
+static size_t block_samples(const staged_batch *staged)
+{
+    return staged->packed ? PACKED_SPAN : thin_side();
+}
+
+static void stage_blocks(const learner *by, staged_batch *staged)
+{
+    pack_if_binary(by, staged);
+    size_t n = by->inputs, side = block_samples(staged);
     const double *x = staged->batch.inputs, *g = transformed_inputs(by, staged);
     for (size_t first = 0; first < staged->batch.count; first += side) {
-        size_t end = smaller(first + side, staged->batch.count);
-        for (size_t t = first; t < end; t += GRAM_ROWS)
-            for (size_t k = first; k <= t; k += GRAM_ROWS)
-                gram_tile(staged->gram + t * BLOCK + k - first, x + t * n, end - 1 - t, g + k * n,
-                          end - 1 - k, n);
-        for (size_t t = first; t < end; t++)
+        size_t count = smaller(side, staged->batch.count - first);
+        thin_triangle(staged->gram + first * MOST_BLOCK, MOST_BLOCK, block_of(by, x, first, count),
+                      block_of(by, g, first, count));
+        for (size_t t = first; t < first + count; t++)
             staged->norms2[t] =
-                g == x ? staged->gram[t * BLOCK + t - first] : dot(x + t * n, x + t * n, n);
+                g == x ? staged->gram[t * MOST_BLOCK + t - first] : dot(x + t * n, x + t * n, n);
     }
 }
 
@@ -122,13 +116,13 @@ HEBB_VECTORISED static void find_gains(const learner *by, const staged_batch *st
         double *gain = b->gain + t * b->width, *keep = b->keep + t * b->width;
         for (size_t unit = 0; unit < b->width; unit += GROUP) {
             if (uses_net)
-                catch_up(b, t, staged->gram + (first + t) * BLOCK, unit);
+                catch_up(b, t, staged->gram + (first + t) * MOST_BLOCK, unit);
             for (size_t i = unit; i < unit + GROUP; i++) {
                 gain[i] = 0;
                 keep[i] = 1;
             }
         }
-        prefetch_targets(by, staged, panel, first + t + BLOCK / 2);
+        prefetch_targets(by, staged, panel, first + t + TARGETS_AHEAD);
         ask_gain(by, staged, panel, first + t, b->net + (uses_net ? t * b->width : 0), gain, keep);
         b->shrinks = b->shrinks || any_not_one(keep, b->width);
     }
@@ -149,24 +143,22 @@ HEBB_VECTORISED static const double *gather_keeps(const block *b)
     return later;
 }
 
-static void apply_block(const learner *by, const staged_batch *staged, const hebb_panel *panel,
-                        size_t first, const block *b)
+static void learn_block(const learner *by, const staged_batch *staged, const hebb_panel *panel,
+                        size_t first, block *b)
 {
     size_t n = by->inputs, units = panel->stride;
-    hebb_matrix g = hebb_view(transformed_inputs(by, staged) + first * n, b->count, n, n);
-    thin_update(panel->weights, units, b->shrinks ? gather_keeps(b) : NULL, hebb_transposed(g),
-                hebb_view(b->gain, b->count, units, b->width));
-}
-
-static void apply_packed(const learner *by, const staged_batch *staged, const hebb_panel *panel,
-                         const block *b)
-{
-    size_t n = by->inputs, units = panel->stride;
-    if (b->shrinks)
-        scale_columns(panel->weights, n, units, units, gather_keeps(b));
-    add_packed(panel->weights, units,
-               (hebb_packed){staged->words, n, n, by->setup.source->input.least},
-               hebb_view(b->gain, b->count, units, b->width));
+    find_gains(by, staged, panel, first, b);
+    const double *keep = b->shrinks ? gather_keeps(b) : NULL;
+    hebb_matrix gains = hebb_view(b->gain, b->count, units, b->width);
+    if (!staged->packed) {
+        hebb_matrix g = block_of(by, transformed_inputs(by, staged), first, b->count);
+        thin_update(panel->weights, units, keep, hebb_transposed(g), gains);
+        return;
+    }
+    if (keep)
+        scale_columns(panel->weights, n, units, units, keep);
+    hebb_packed g = {staged->words, n, n, by->setup.source->input.least};
+    add_packed_from(panel->weights, units, g, first, gains);
 }
 
 /* The gains, the keeps and the net inputs follow each other in the scratch. */
@@ -180,27 +172,21 @@ static block block_in(double *scratch, size_t count, const hebb_panel *panel)
 static void train_blocks(const learner *by, const staged_batch *staged, const hebb_panel *panel,
                          void *scratch)
 {
-    size_t n = by->inputs, side = thin_side();
+    size_t n = by->inputs, side = block_samples(staged);
     for (size_t first = 0; first < staged->batch.count; first += side) {
         block b = block_in(scratch, smaller(side, staged->batch.count - first), panel);
         if (panel->stride < b.width)
             memset(b.net, 0, b.count * b.width * sizeof *b.net);
-        thin_product(b.net, b.width, hebb_view(staged->batch.inputs + first * n, b.count, n, n),
+        thin_product(b.net, b.width, block_of(by, staged->batch.inputs, first, b.count),
                      hebb_view(panel->weights, n, panel->stride, panel->stride));
-        find_gains(by, staged, panel, first, &b);
-        apply_block(by, staged, panel, first, &b);
+        learn_block(by, staged, panel, first, &b);
     }
 }
 
 static void stage_sums(const learner *by, staged_batch *staged)
 {
-    const hebb_range *range = &by->setup.source->input;
-    size_t n = by->inputs, count = staged->batch.count;
-    memset(staged->norms2, 0, count * sizeof *staged->norms2);
-    staged->packed =
-        range->binary && n >= LEAST_PACKED &&
-        pack_samples(staged->words, hebb_view(transformed_inputs(by, staged), count, n, n),
-                     range->least);
+    pack_if_binary(by, staged);
+    memset(staged->norms2, 0, staged->batch.count * sizeof *staged->norms2);
 }
 
 /* With no net input to keep true, the whole batch is one block. */
@@ -209,19 +195,15 @@ static void train_sums(const learner *by, const staged_batch *staged, const hebb
 {
     block b = block_in(scratch, staged->batch.count, panel);
     memset(b.net, 0, b.width * sizeof *b.net);
-    find_gains(by, staged, panel, 0, &b);
-    if (staged->packed)
-        apply_packed(by, staged, panel, &b);
-    else
-        apply_block(by, staged, panel, 0, &b);
+    learn_block(by, staged, panel, 0, &b);
 }
 
 const method block_method = {
     .panel_units = PANEL,
     .by_input = true,
-    .gram_width = BLOCK,
-    .scratch_bytes = sizeof(double) * 3 * BLOCK * PANEL,
-    .stage = stage_gram,
+    .gram_width = MOST_BLOCK,
+    .scratch_bytes = sizeof(double) * 3 * MOST_BLOCK * PANEL,
+    .stage = stage_blocks,
     .train = train_blocks,
 };
 
@@ -229,7 +211,6 @@ const method summing_method = {
     .panel_units = SUMMING_PANEL,
     .by_input = true,
     .scratch_bytes = sizeof(double) * (2 * HEBB_MAX_BATCH + 1) * SUMMING_PANEL,
-    .packs = true,
     .stage = stage_sums,
     .train = train_sums,
 };

@@ -58,7 +58,7 @@ static size_t lay_out_batch(const learner *by, void *work, staged_batch *staged)
     staged->rates = carve(&block, HEBB_MAX_BATCH, sizeof(double));
     staged->norms2 = carve(&block, HEBB_MAX_BATCH, sizeof(double));
     staged->gram = carve(&block, HEBB_MAX_BATCH * by->method->gram_width, sizeof(double));
-    staged->words = carve(&block, by->method->packs ? by->inputs : 0, HEBB_MAX_BATCH / CHAR_BIT);
+    staged->words = carve(&block, by->rule->gain ? by->inputs : 0, HEBB_MAX_BATCH / CHAR_BIT);
     staged->batch.digest = carve(&block, by->memory.digest, 1);
     return block.used;
 }

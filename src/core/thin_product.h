@@ -1,4 +1,4 @@
-/* The two products of a block of samples, each of which is thin on one side. */
+/* The products of a block of samples, each of which is thin on one side. */
 #ifndef CORE_THIN_PRODUCT_H
 #define CORE_THIN_PRODUCT_H
 
@@ -17,5 +17,8 @@ void thin_product(double *c, size_t stride, hebb_matrix a, hebb_matrix b);
 
 /* The same, added to c after each column is scaled by its `keep`, unless that is NULL. */
 void thin_update(double *c, size_t stride, const double *keep, hebb_matrix a, hebb_matrix b);
+
+/* c <- a b', on and below the diagonal. Both lie by rows, and have one shape. */
+void thin_triangle(double *c, size_t stride, hebb_matrix a, hebb_matrix b);
 
 #endif

@@ -79,10 +79,12 @@ void check_online_on_awkward_sizes(const online_case *test)
 {
     static const struct {
         size_t inputs, outputs, count;
-    } sizes[] = {{1, 1, 40}, {3, 3, 301}, {67, 2, 70}, {2, 35, 70}, {41, 37, 601}, {53, 131, 90}};
+
+    } sizes[] = {{1, 1, 40},    {3, 3, 301},   {67, 2, 70},   {2, 35, 70},
+                 {41, 37, 601}, {45, 131, 90}, {53, 131, 150}};
     for (unsigned k = 0; k < COUNT_OF(sizes); k++) {
         size_t n = sizes[k].inputs, m = sizes[k].outputs, count = sizes[k].count;
-        hebb_samples samples = {count, n, m, random_values(count, n, test->binary_inputs, 10 + k),
+        hebb_samples samples = {count, n, m, random_values(count, n, binary, 10 + k),
                                 random_values(count, m, test->binary_targets, 20 + k)};
         double *start = random_matrix(m, n, 30 + k);
         for (size_t w = 0; w < m * n; w++)
