@@ -84,7 +84,11 @@ void check_online_on_awkward_sizes(const online_case *test)
                  {41, 37, 601}, {45, 131, 90}, {53, 131, 150}};
     for (unsigned k = 0; k < COUNT_OF(sizes); k++) {
         size_t n = sizes[k].inputs, m = sizes[k].outputs, count = sizes[k].count;
-        hebb_samples samples = {count, n, m, random_values(count, n, binary, 10 + k),
+        double *x = random_values(count, n, test->binary_inputs, 10 + k);
+        /* The last has binary inputs for any rule, since the engine packs those into bits. */
+        for (size_t e = 0; !test->binary_inputs && k + 1 == COUNT_OF(sizes) && e < count * n; e++)
+            x[e] = copysign(1, x[e]);
+        hebb_samples samples = {count, n, m, x,
                                 random_values(count, m, test->binary_targets, 20 + k)};
         double *start = random_matrix(m, n, 30 + k);
         for (size_t w = 0; w < m * n; w++)
