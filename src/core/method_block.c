@@ -18,7 +18,7 @@ enum {
     SUMMING_PANEL = 128,
     LEAST_PACKED = 48, /* inputs, below which tables of sums cost more than they save */
     GROUP = 32,        /* units whose sums stay in vector registers */
-    TARGETS_AHEAD = 12,
+    SAMPLES_AHEAD = 12,
 };
 _Static_assert((int)MOST_THIN_SIDE <= (int)MOST_BLOCK, "a block must fit its room");
 
@@ -54,11 +54,13 @@ static void stage_blocks(const learner *by, staged_batch *staged)
     const double *x = staged->batch.inputs, *g = transformed_inputs(by, staged);
     for (size_t first = 0; first < staged->batch.count; first += side) {
         size_t count = smaller(side, staged->batch.count - first);
-        thin_triangle(staged->gram + first * MOST_BLOCK, MOST_BLOCK, block_of(by, x, first, count),
+        for (size_t k = 0; k < side * side; k += HEBB_LANES)
+            claim_line(staged->gram + (first + side) * side + k);
+        thin_triangle(staged->gram + first * side, side, block_of(by, x, first, count),
                       block_of(by, g, first, count));
         for (size_t t = first; t < first + count; t++)
             staged->norms2[t] =
-                g == x ? staged->gram[t * MOST_BLOCK + t - first] : dot(x + t * n, x + t * n, n);
+                g == x ? staged->gram[t * side + t - first] : dot(x + t * n, x + t * n, n);
     }
 }
 
@@ -98,13 +100,17 @@ INLINED bool any_not_one(const double *values, size_t count)
     return found;
 }
 
-/* A panel's targets are a short piece of each long row, which the processor does not foresee. */
-INLINED void prefetch_targets(const learner *by, const staged_batch *staged,
-                              const hebb_panel *panel, size_t t)
+/* Another core may have written all this, in pieces too short for the processor to foresee. */
+INLINED void prefetch_sample(const learner *by, const staged_batch *staged, const hebb_panel *panel,
+                             size_t t, size_t gram_width)
 {
-    if (!staged->batch.targets || t >= staged->batch.count)
+    if (t >= staged->batch.count)
         return;
-    for (size_t i = 0; i < panel->units; i += HEBB_LANES)
+    __builtin_prefetch(staged->rates + t);
+    __builtin_prefetch(staged->norms2 + t);
+    for (size_t k = 0; k < gram_width; k += HEBB_LANES)
+        __builtin_prefetch(staged->gram + t * gram_width + k);
+    for (size_t i = 0; staged->batch.targets && i < panel->units; i += HEBB_LANES)
         __builtin_prefetch(staged->batch.targets + t * by->outputs + panel->first + i);
 }
 
@@ -112,17 +118,18 @@ HEBB_VECTORISED static void find_gains(const learner *by, const staged_batch *st
                                        const hebb_panel *panel, size_t first, block *b)
 {
     bool uses_net = !by->traits.ignores_net;
+    size_t gram_width = uses_net ? block_samples(staged) : 0;
     for (size_t t = 0; t < b->count; t++) {
         double *gain = b->gain + t * b->width, *keep = b->keep + t * b->width;
         for (size_t unit = 0; unit < b->width; unit += GROUP) {
             if (uses_net)
-                catch_up(b, t, staged->gram + (first + t) * MOST_BLOCK, unit);
+                catch_up(b, t, staged->gram + (first + t) * gram_width, unit);
             for (size_t i = unit; i < unit + GROUP; i++) {
                 gain[i] = 0;
                 keep[i] = 1;
             }
         }
-        prefetch_targets(by, staged, panel, first + t + TARGETS_AHEAD);
+        prefetch_sample(by, staged, panel, first + t + SAMPLES_AHEAD, gram_width);
         ask_gain(by, staged, panel, first + t, b->net + (uses_net ? t * b->width : 0), gain, keep);
         b->shrinks = b->shrinks || any_not_one(keep, b->width);
     }

@@ -91,7 +91,7 @@ AVX2 INLINED size_t multiply_rows(product p, size_t first, size_t rows)
     for (; first + rows <= p.a.rows; first += rows) {
         if (p.adds)
             prefetch_next_block(p.a, first, rows);
-        for (size_t column = 0; column < p.b.columns; column += HEBB_LANES)
+        _Pragma("GCC unroll 4") for (size_t column = 0; column < p.b.columns; column += HEBB_LANES)
             multiply_tile(p, first, rows, column);
     }
     return first;
@@ -112,7 +112,10 @@ AVX2 static void multiply_by_avx2(const product *p)
                p->b.row_step == THIN_PANEL && p->b.columns == THIN_PANEL) {
         hebb_matrix a = {p->a.data, p->a.rows, AVX2_SIDE, 1, p->a.column_step};
         hebb_matrix b = hebb_view(p->b.data, AVX2_SIDE, THIN_PANEL, THIN_PANEL);
-        update_rows((product){p->c, THIN_PANEL, true, p->keep, a, b});
+        if (p->keep)
+            update_rows((product){p->c, THIN_PANEL, true, p->keep, a, b});
+        else
+            update_rows((product){p->c, THIN_PANEL, true, NULL, a, b});
     } else {
         update_rows(*p);
     }
