@@ -44,12 +44,29 @@ static void check_range(hebb_range claimed, const double *values, size_t count)
         CHECK_NEAR((double)on / (double)count, claimed.occupancy, 0.005);
 }
 
-/* They are exact on the grid, and close bounds for [gaussian]. */
-static void check_eigenvalues(const source *from, double *moments)
+/* LAPACK's eigenvalues are good only to a share of the largest. The Rayleigh quotient of its
+ * eigenvector is good to the last digit. */
+static double rayleigh_quotient(const double *matrix, const double *vector, size_t n)
 {
-    lapack_int n = (lapack_int)from->facts.inputs;
-    double *values = test_allocate(from->facts.inputs, sizeof *values);
-    REQUIRE(LAPACKE_dsyev(LAPACK_COL_MAJOR, 'N', 'L', n, moments, n, values) == 0);
+    long double above = 0, below = 0;
+    for (size_t j = 0; j < n; j++) {
+        below += (long double)vector[j] * vector[j];
+        for (size_t k = 0; k < n; k++)
+            above += (long double)vector[j] * matrix[j * n + k] * vector[k];
+    }
+    return (double)(above / below);
+}
+
+/* They are exact on the grid, and close bounds for [gaussian]. */
+static void check_eigenvalues(const source *from, const double *moments)
+{
+    size_t n = from->facts.inputs;
+    double *values = test_allocate(n, sizeof *values),
+           *vectors = test_allocate(n * n, sizeof *vectors);
+    memcpy(vectors, moments, n * n * sizeof *vectors);
+    REQUIRE(LAPACKE_dsyev(LAPACK_COL_MAJOR, 'V', 'L', (lapack_int)n, vectors, (lapack_int)n,
+                          values) == 0);
+    values[0] = rayleigh_quotient(moments, vectors, n);
     double slack = from->type == &grid_source ? 1e-12 : 0.15;
     CHECK_CLOSE(from->facts.least_eigenvalue, values[0], slack);
     CHECK_CLOSE(from->facts.top_eigenvalue, values[n - 1], slack);
