@@ -81,16 +81,18 @@ static bool fit_learners(job *self, hebb_error *error)
     return true;
 }
 
-/* Threads meet after each round, so a round of narrow samples needs more of them to be worth it. */
+/* Threads meet after each round, so a round of narrow samples needs more of them to be worth it.
+ * One of very wide samples has fewer, to save memory. */
 static size_t round_samples(const source *from)
 {
     enum {
-        LEAST_CHUNKS = 4,
-        ENOUGH_VALUES = 1 << 16
+        USUAL_CHUNKS = 8,
+        LEAST_VALUES = 1 << 16,
+        MOST_VALUES = 1 << 21
     };
-    size_t chunks = LEAST_CHUNKS,
-           values = source_chunk(from) * (from->facts.inputs + from->facts.outputs);
-    while (chunks < MOST_ROUND_CHUNKS && chunks * values < ENOUGH_VALUES)
+    size_t values = source_chunk(from) * (from->facts.inputs + from->facts.outputs);
+    size_t chunks = USUAL_CHUNKS * values > MOST_VALUES ? USUAL_CHUNKS / 2 : USUAL_CHUNKS;
+    while (chunks < MOST_ROUND_CHUNKS && chunks * values < LEAST_VALUES)
         chunks *= 2;
     return chunks * source_chunk(from);
 }
