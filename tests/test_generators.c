@@ -121,6 +121,32 @@ TEST(asking_for_less_gives_the_same_first_samples)
     }
 }
 
+/* Some take the bytes that others leave. With one input, a run of eight samples shares six words.
+ */
+TEST(uniform_values_are_even_and_unrelated_at_every_place)
+{
+    enum {
+        RUN = 8,
+        RUNS = 20000,
+        BINS = 16
+    };
+    opened_source self = open_source(any, "grid.input=1x1 grid.output=1x1");
+    const double *x = training(&self, (size_t)RUN * RUNS).x;
+    double counts[RUN][BINS] = {{0}}, products[RUN][RUN] = {{0}};
+    for (const double *run = x; run < x + (size_t)RUN * RUNS; run += RUN)
+        for (size_t s = 0; s < RUN; s++) {
+            counts[s][(size_t)((run[s] / sqrt(3) + 1) * BINS / 2)]++;
+            for (size_t k = 0; k < s; k++)
+                products[s][k] += run[s] * run[k];
+        }
+    for (size_t s = 0; s < RUN; s++) {
+        for (size_t bin = 0; bin < BINS; bin++)
+            CHECK_NEAR(counts[s][bin], (double)RUNS / BINS, 4 * sqrt((double)RUNS / BINS));
+        for (size_t k = 0; k < s; k++)
+            CHECK_NEAR(products[s][k], 0, 4 * sqrt(RUNS));
+    }
+}
+
 TEST(continuous_targets_are_the_optimum_plus_noise)
 {
     for (size_t k = 0; k < COUNT_OF(every_kind); k++) {
