@@ -43,6 +43,11 @@ TEST(products_match_plain_loops_in_every_layout)
             const double *expected = plain_product(c, 0.5, -2, a, b);
             multiply(c, b.columns, 0.5, -2, a, b);
             CHECK_ALL_NEAR(c, expected, a.rows * b.columns, 1e-12);
+
+            expected = plain_product(c, 0, 1, a, b);
+            c[0] = NAN; /* with a keep of 0, c may hold anything */
+            multiply(c, b.columns, 0, 1, a, b);
+            CHECK_ALL_NEAR(c, expected, a.rows * b.columns, 1e-12);
         }
 }
 

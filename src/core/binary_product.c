@@ -1,8 +1,6 @@
 /* Four binary samples can weigh four rows of b in only sixteen ways. A table holds all those sums,
- * and each row of a picks one with its four bits. That is a quarter of the work of a product.
- *
- * Arlazarov, Dinic, Kronrod and Faradzev (1970), "On economical construction of the transitive
- * closure of a directed graph". */
+ * and each row of a picks one with its four bits. That is a quarter of the work of a product,
+ * and is known as the method of the Four Russians. */
 #include "core/binary_product.h"
 
 #include "core/matrix.h"

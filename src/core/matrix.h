@@ -1,4 +1,4 @@
-/* Dense products and sums, in an order that depends on the sizes alone. */
+/* Dense products, sums and copies, in an order that depends on the sizes alone. */
 #ifndef CORE_MATRIX_H
 #define CORE_MATRIX_H
 
@@ -28,7 +28,7 @@ static inline hebb_matrix some_columns(hebb_matrix m, size_t first, size_t most)
 /* c <- keep c + scale a b, where the rows of c are `stride` apart. Idle threads help. */
 void multiply(double *c, size_t stride, double keep, double scale, hebb_matrix a, hebb_matrix b);
 
-/* The same in one call of BLAS, for products that are already cut to size. */
+/* The same on this thread alone, for products that are already cut to size. */
 void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_matrix a,
                     hebb_matrix b);
 

@@ -1,0 +1,155 @@
+/* Dense products through BLAS, cut into tiles by their sizes alone. */
+#include "core/matrix.h"
+
+#include "core/memory.h"
+#include "core/team.h"
+#include <gsl/gsl_cblas.h>
+
+enum {
+    TILE_ROWS = 128,
+    TILE_COLUMNS = 256,
+    GRAM_TILE = 128,
+    TINY_SIDE = 4
+};
+
+typedef struct {
+    double *c;
+    size_t stride;
+    double keep, scale;
+    hebb_matrix a, b;
+} product;
+
+/* Both steps may be 1 in a single row or column, and BLAS checks the stride even then. */
+static bool lies_by_rows(hebb_matrix m)
+{
+    return m.column_step == 1 && m.row_step >= m.columns;
+}
+
+static enum CBLAS_TRANSPOSE blas_order(hebb_matrix m)
+{
+    return lies_by_rows(m) ? CblasNoTrans : CblasTrans;
+}
+
+static int blas_stride(hebb_matrix m)
+{
+    return (int)larger(1, lies_by_rows(m) ? m.row_step : larger(m.column_step, m.rows));
+}
+
+/* One column of c, for a depth that is known when compiling. */
+INLINED void multiply_column(product p, size_t column, size_t depth)
+{
+    double factors[TINY_SIDE];
+    for (size_t k = 0; k < depth; k++)
+        factors[k] = p.scale * p.b.data[k * p.b.row_step + column * p.b.column_step];
+    for (size_t r = 0; r < p.a.rows; r++) {
+        double *c = p.c + r * p.stride + column, sum = p.keep == 0 ? 0 : p.keep * *c;
+        for (size_t k = 0; k < depth; k++)
+            sum += p.a.data[r * p.a.row_step + k * p.a.column_step] * factors[k];
+        *c = sum;
+    }
+}
+
+/* At this size a call of BLAS is all overhead, and takes a lock that every thread shares. */
+static void multiply_by_tiny(product p)
+{
+    for (size_t column = 0; column < p.b.columns; column++)
+        if (p.b.rows == 1)
+            multiply_column(p, column, 1);
+        else if (p.b.rows == 2)
+            multiply_column(p, column, 2);
+        else if (p.b.rows == 3)
+            multiply_column(p, column, 3);
+        else
+            multiply_column(p, column, 4);
+}
+
+/* y <- keep y + scale m x, for one column x. Unlike a product of matrices, it copies nothing. */
+static void multiply_vector(double *y, size_t step, double keep, double scale, hebb_matrix m,
+                            hebb_matrix x)
+{
+    /* Some versions of OpenBLAS would multiply what y holds by 0, and so keep a NaN. */
+    for (size_t r = 0; keep == 0 && r < m.rows; r++)
+        y[r * step] = 0;
+    hebb_matrix stored = lies_by_rows(m) ? m : hebb_transposed(m);
+    cblas_dgemv(CblasRowMajor, blas_order(m), (int)stored.rows, (int)stored.columns, scale, m.data,
+                blas_stride(m), x.data, (int)x.row_step, keep, y, (int)step);
+}
+
+void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_matrix a,
+                    hebb_matrix b)
+{
+    if (b.rows > 0 && b.rows <= TINY_SIDE && b.columns <= TINY_SIDE)
+        multiply_by_tiny((product){c, stride, keep, scale, a, b});
+    else if (b.rows > 1 && b.columns == 1)
+        multiply_vector(c, stride, keep, scale, a, b);
+    else if (b.rows > 1 && a.rows == 1)
+        multiply_vector(c, 1, keep, scale, hebb_transposed(b), hebb_transposed(a));
+    else
+        cblas_dgemm(CblasRowMajor, blas_order(a), blas_order(b), (int)a.rows, (int)b.columns,
+                    (int)a.columns, scale, a.data, blas_stride(a), b.data, blas_stride(b), keep, c,
+                    (int)stride);
+}
+
+static void multiply_tile(void *context, size_t index, void *scratch)
+{
+    (void)scratch;
+    const product *p = context;
+    size_t across = pieces(p->b.columns, TILE_COLUMNS);
+    size_t row = index / across * TILE_ROWS, column = index % across * TILE_COLUMNS;
+    multiply_alone(p->c + row * p->stride + column, p->stride, p->keep, p->scale,
+                   some_rows(p->a, row, TILE_ROWS), some_columns(p->b, column, TILE_COLUMNS));
+}
+
+void multiply(double *c, size_t stride, double keep, double scale, hebb_matrix a, hebb_matrix b)
+{
+    size_t tiles = pieces(a.rows, TILE_ROWS) * pieces(b.columns, TILE_COLUMNS);
+    if (tiles == 1)
+        multiply_alone(c, stride, keep, scale, a, b);
+    else
+        team_for(tiles, 0, multiply_tile, &(product){c, stride, keep, scale, a, b});
+}
+
+/* One band of the lower triangle and its mirror image. The longest bands go first. */
+static void gram_band(void *context, size_t index, void *scratch)
+{
+    (void)scratch;
+    const product *p = context;
+    size_t size = p->stride, first = (pieces(size, GRAM_TILE) - 1 - index) * GRAM_TILE;
+    hebb_matrix band = some_rows(p->a, first, GRAM_TILE);
+    double *rows = p->c + first * size;
+    if (first > 0)
+        multiply_alone(rows, size, p->keep, 1, band, some_columns(p->b, 0, first));
+    cblas_dsyrk(CblasRowMajor, CblasLower, blas_order(band), (int)band.rows, (int)band.columns, 1,
+                band.data, blas_stride(band), p->keep, rows + first, (int)size);
+
+    /* A few rows at a time, so that the lines that are read stay in the nearest cache. */
+    for (size_t top = first, end = first + band.rows; top < end; top += HEBB_LANES)
+        for (size_t j = 0, stop = smaller(top + HEBB_LANES, end); j < stop; j++)
+            for (size_t i = larger(top, j + 1); i < stop; i++)
+                p->c[j * size + i] = p->c[i * size + j];
+}
+
+static void gram_of_tiny(double *c, double keep, hebb_matrix a)
+{
+    for (size_t i = 0; i < a.columns; i++)
+        for (size_t j = 0; j <= i; j++) {
+            const double *x = a.data + i * a.column_step, *y = a.data + j * a.column_step;
+            double sums[4] = {keep == 0 ? 0 : keep * c[i * a.columns + j]};
+            size_t r = 0;
+            for (; r + 4 <= a.rows; r += 4)
+                for (size_t k = 0; k < 4; k++)
+                    sums[k] += x[(r + k) * a.row_step] * y[(r + k) * a.row_step];
+            for (; r < a.rows; r++)
+                sums[0] += x[r * a.row_step] * y[r * a.row_step];
+            c[i * a.columns + j] = c[j * a.columns + i] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        }
+}
+
+void multiply_gram(double *c, double keep, hebb_matrix a)
+{
+    if (a.columns <= TINY_SIDE)
+        gram_of_tiny(c, keep, a);
+    else
+        team_for(pieces(a.columns, GRAM_TILE), 0, gram_band,
+                 &(product){c, a.columns, keep, 1, hebb_transposed(a), a});
+}

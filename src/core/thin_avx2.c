@@ -1,0 +1,104 @@
+/* A product in tiles whose sums stay in registers, with both matrices read where they lie. */
+#include "core/thin_avx2.h"
+
+#ifdef __x86_64__
+#include "core/matrix.h"
+#include "core/thin_product.h"
+#include <immintrin.h>
+#include <stdatomic.h>
+#include <strings.h>
+
+#define AVX2 __attribute__((target("avx2,fma")))
+
+const char *openblas_get_corename(void);
+
+/* A tile has two vectors a row. An update stores its tile after few steps, and a longer burst of
+ * stores would stall the next tile. */
+enum {
+    PRODUCT_ROWS = 6,
+    UPDATE_ROWS = 4
+};
+
+AVX2 INLINED void multiply_tile(thin_job p, size_t row, size_t rows, size_t column)
+{
+    double *c = p.c + row * p.stride + column;
+    const double *a = p.a.data + row * p.a.row_step, *b = p.b.data + column;
+    __m256d sums[PRODUCT_ROWS][2];
+#pragma GCC unroll 12
+    for (size_t k = 0; k < 2 * rows; k++) {
+        __m256d sum =
+            p.adds ? _mm256_loadu_pd(c + k / 2 * p.stride + k % 2 * 4) : _mm256_setzero_pd();
+        if (p.keep)
+            sum = _mm256_mul_pd(sum, _mm256_loadu_pd(p.keep + column + k % 2 * 4));
+        sums[k / 2][k % 2] = sum;
+    }
+#pragma GCC unroll 4
+    for (size_t k = 0; k < p.a.columns; k++, a += p.a.column_step, b += p.b.row_step) {
+        __m256d left = _mm256_loadu_pd(b), right = _mm256_loadu_pd(b + 4);
+#pragma GCC unroll 6
+        for (size_t r = 0; r < rows; r++) {
+            __m256d factor = _mm256_broadcast_sd(a + r * p.a.row_step);
+            sums[r][0] = _mm256_fmadd_pd(factor, left, sums[r][0]);
+            sums[r][1] = _mm256_fmadd_pd(factor, right, sums[r][1]);
+        }
+    }
+#pragma GCC unroll 12
+    for (size_t k = 0; k < 2 * rows; k++)
+        _mm256_storeu_pd(c + k / 2 * p.stride + k % 2 * 4, sums[k / 2][k % 2]);
+}
+
+/* The next block's samples follow this one's, and may lie in another core's cache. */
+INLINED void prefetch_next_block(hebb_matrix a, size_t row, size_t rows)
+{
+    const double *next = a.data + a.columns * (a.column_step + row);
+    for (size_t k = 0; k < rows * a.columns; k += HEBB_LANES)
+        __builtin_prefetch(next + k, 0, 2);
+}
+
+/* Takes `rows` at a time from `first` on, and returns the first row that is left over. */
+AVX2 INLINED size_t multiply_rows(thin_job p, size_t first, size_t rows)
+{
+    for (; first + rows <= p.a.rows; first += rows) {
+        if (p.adds)
+            prefetch_next_block(p.a, first, rows);
+#pragma GCC unroll 4
+        for (size_t column = 0; column < p.b.columns; column += HEBB_LANES)
+            multiply_tile(p, first, rows, column);
+    }
+    return first;
+}
+
+AVX2 INLINED void update_rows(thin_job p)
+{
+    multiply_rows(p, multiply_rows(p, 0, UPDATE_ROWS), 1);
+}
+
+/* Each case spells out what it knows, so that the compiler makes a loop for it. */
+AVX2 void multiply_by_avx2(const thin_job *p)
+{
+    if (!p->adds) {
+        thin_job plain = {p->c, p->stride, false, NULL, p->a, p->b};
+        multiply_rows(plain, multiply_rows(plain, multiply_rows(plain, 0, PRODUCT_ROWS), 4), 1);
+    } else if (p->a.columns == AVX2_SIDE && p->a.row_step == 1 && p->stride == THIN_PANEL &&
+               p->b.row_step == THIN_PANEL && p->b.columns == THIN_PANEL) {
+        hebb_matrix a = {p->a.data, p->a.rows, AVX2_SIDE, 1, p->a.column_step};
+        hebb_matrix b = hebb_view(p->b.data, AVX2_SIDE, THIN_PANEL, THIN_PANEL);
+        if (p->keep)
+            update_rows((thin_job){p->c, THIN_PANEL, true, p->keep, a, b});
+        else
+            update_rows((thin_job){p->c, THIN_PANEL, true, NULL, a, b});
+    } else {
+        update_rows(*p);
+    }
+}
+
+bool blas_uses_avx2(void)
+{
+    static atomic_int answer; /* 0 until it is known */
+    if (!answer) {
+        const char *core = openblas_get_corename();
+        answer = strcasecmp(core, "Haswell") == 0 || strcasecmp(core, "Zen") == 0 ? 1 : -1;
+    }
+    return answer > 0;
+}
+#endif

@@ -1,0 +1,28 @@
+/* Thin products on AVX2, where OpenBLAS's copying of both matrices costs a quarter of the time. */
+#ifndef CORE_THIN_AVX2_H
+#define CORE_THIN_AVX2_H
+
+#include <hebbsim/rule.h>
+
+enum {
+    AVX2_SIDE = 12 /* more samples than this evict each other from the nearest cache */
+};
+
+/* c <- a b, or what thin_update does if it `adds`. */
+typedef struct {
+    double *c;
+    size_t stride;
+    bool adds;
+    const double *keep;
+    hebb_matrix a, b;
+} thin_job;
+
+#ifdef __x86_64__
+bool blas_uses_avx2(void);
+void multiply_by_avx2(const thin_job *p);
+#else
+#define blas_uses_avx2() false
+#define multiply_by_avx2(p) (void)(p)
+#endif
+
+#endif

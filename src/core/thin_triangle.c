@@ -1,0 +1,45 @@
+/* The products of a block's samples with each other. BLAS would spend longer copying them than
+ * this takes. */
+#include "core/thin_product.h"
+
+#include "core/matrix.h"
+
+enum {
+    SQUARE = 3 /* its sums and their factors fill the registers */
+};
+
+/* The products of SQUARE rows of a with as many of b. The last row stands in for any it lacks. */
+INLINED void multiply_square(double *c, size_t stride, hebb_matrix a, hebb_matrix b)
+{
+    quad sums[SQUARE][SQUARE] = {0};
+    const double *x[SQUARE], *y[SQUARE];
+    for (size_t r = 0; r < SQUARE; r++) {
+        x[r] = a.data + smaller(r, a.rows - 1) * a.row_step;
+        y[r] = b.data + smaller(r, b.rows - 1) * b.row_step;
+    }
+    for (size_t j = 0; j + 4 <= a.columns; j += 4)
+        for (size_t r = 0; r < SQUARE; r++)
+            for (size_t k = 0; k < SQUARE; k++)
+                sums[r][k] += *(const quad *)(x[r] + j) * *(const quad *)(y[k] + j);
+    for (size_t r = 0; r < a.rows; r++)
+        for (size_t k = 0; k < b.rows; k++) {
+            double sum = quad_total(sums[r][k]);
+            for (size_t j = a.columns / 4 * 4; j < a.columns; j++)
+                sum += x[r][j] * y[k][j];
+            c[r * stride + k] = sum;
+        }
+}
+
+HEBB_VECTORISED static void multiply_triangle(double *c, size_t stride, hebb_matrix a,
+                                              hebb_matrix b)
+{
+    for (size_t r = 0; r < a.rows; r += SQUARE)
+        for (size_t k = 0; k <= r; k += SQUARE)
+            multiply_square(c + r * stride + k, stride, some_rows(a, r, SQUARE),
+                            some_rows(b, k, SQUARE));
+}
+
+void thin_triangle(double *c, size_t stride, hebb_matrix a, hebb_matrix b)
+{
+    multiply_triangle(c, stride, a, b);
+}
