@@ -82,11 +82,16 @@ static void write_job(const char *samples)
 }
 
 /* Starts the job, and runs `action` once it has claimed its folder. $! is the job. */
+static command_result while_running_in(const char *option, const char *folder, const char *action)
+{
+    return run_shell(JOB " -j 1 %s & until test -e %s/.hebbsim-work/identity; do sleep 0.01; done; "
+                         "%s; wait $!",
+                     option, folder, action);
+}
+
 static command_result while_running(const char *action)
 {
-    return run_shell(JOB " -j 1 -o out & until test -e out/.hebbsim-work/identity; do sleep 0.01; "
-                         "done; %s; wait $!",
-                     action);
+    return while_running_in("-o out", "out", action);
 }
 
 TEST(a_signal_saves_the_work_and_says_how_to_go_on)
@@ -105,6 +110,13 @@ TEST(a_signal_saves_the_work_and_says_how_to_go_on)
     CHECK_STATUS(run_shell("diff -r whole out"), 0);
     CHECK_STATUS(run_shell(JOB " -o out --resume"), 0);
     CHECK_REFUSED(run_shell(JOB " -o out --resume --set run.trials=4"), "trials");
+}
+
+TEST(the_command_that_goes_on_names_the_folder_once)
+{
+    write_job("1e11");
+    CHECK_CONTAINS(while_running_in("-qo out", "out", "kill -TERM $!").err, " -qo out --resume");
+    CHECK_CONTAINS(while_running_in("", "results/*", "kill -TERM $!").err, " -o results/");
 }
 
 TEST(a_killed_run_leaves_its_last_save_and_damage_to_that_is_refused)

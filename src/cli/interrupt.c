@@ -30,26 +30,24 @@ static void write_shell_word(FILE *to, const char *word)
     fputc('\'', to);
 }
 
+/* getopt takes any start of a long option for the whole. */
 static bool is_option(const char *word, const char *option)
 {
     return strlen(word) > strlen("--") && strncmp(word, option, strlen(word)) == 0;
 }
 
-static void compose_farewell(int argc, char **argv, const char *folder)
+void interrupt_compose(int argc, char **argv, const char *unnamed_folder)
 {
     FILE *text = fmemopen(farewell, sizeof farewell - 1, "w");
     if (!text)
         return;
-    bool named = false;
     fputs("hebbsim: stopped before the end. To go on from what was saved:\n ", text);
-    for (int i = 0; i < argc; i++) {
-        named = named || strncmp(argv[i], "-o", 2) == 0 || strncmp(argv[i], "--o", 3) == 0;
+    for (int i = 0; i < argc; i++)
         if (!is_option(argv[i], "--force") && !is_option(argv[i], "--resume"))
             write_shell_word(text, argv[i]);
-    }
-    if (!named) {
+    if (unnamed_folder) {
         write_shell_word(text, "-o");
-        write_shell_word(text, folder);
+        write_shell_word(text, unnamed_folder);
     }
     fputs(" --resume\n", text);
     fclose(text);
@@ -69,13 +67,11 @@ static void on_signal(int number)
         return;
     }
     interrupt_explain();
-    _exit(128 + stop_signal);
+    _exit(SIGNALLED + stop_signal);
 }
 
-void interrupt_watch(int argc, char **argv, const char *folder)
+void interrupt_watch(void)
 {
-    if (folder)
-        compose_farewell(argc, argv, folder);
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, hangup;
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);

@@ -4,17 +4,24 @@
 
 #include <stdatomic.h>
 
+enum {
+    SIGNALLED = 128 /* and the signal's number make the exit status */
+};
+
 /* The number of the signal that asked the run to stop, or 0. */
 extern atomic_int stop_signal;
 
 /* From here on, a signal sets stop_signal. A second one ends the process at once, and so does the
- * first if the work has not paused within moments. `folder` may be NULL on a rank that has none. */
-void interrupt_watch(int argc, char **argv, const char *folder);
+ * first if the work has not paused within moments. */
+void interrupt_watch(void);
 
 /* The work has paused, so let the save take the time that it needs. */
 void interrupt_heeded(void);
 
-/* Prints the command that goes on. */
+/* Keeps the command that goes on. `unnamed_folder` is NULL if the arguments name the folder. */
+void interrupt_compose(int argc, char **argv, const char *unnamed_folder);
+
+/* Prints that command. */
 void interrupt_explain(void);
 
 #endif

@@ -13,8 +13,7 @@
 #include "report/report.h"
 
 enum {
-    ALL_DIVERGED = 3,
-    SIGNALLED = 128
+    ALL_DIVERGED = 3 /* an exit status */
 };
 
 static const double SHIFT_SECONDS = 0.25;
@@ -141,7 +140,8 @@ static int train_and_write(run *self, bool resumed, hebb_error *error)
 static int run_in_folder(run *self, hebb_error *error)
 {
     holding found = HOLDS_NOTHING;
-    interrupt_watch(self->argc, self->argv, self->folder.path);
+    interrupt_compose(self->argc, self->argv, self->options.output ? NULL : self->folder.path);
+    interrupt_watch();
     if (self->options.resume && !identity_check(&self->identity, &self->folder, &found, error))
         return print_error(error);
     if (found == HOLDS_NOTHING && !identity_stamp(&self->identity, &self->folder, error))
@@ -195,7 +195,7 @@ static int run_experiment(run *self, bool parsed, hebb_error *error)
         return ready ? lead(self, error) : print_error(error);
     }
     if (ready) {
-        interrupt_watch(self->argc, self->argv, NULL);
+        interrupt_watch();
         self->cluster->follow(&self->experiment);
     }
     return 0;
