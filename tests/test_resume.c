@@ -3,6 +3,7 @@
 #include "support/files.h"
 #include "support/planned.h"
 
+#include "io/path.h"
 #include "io/results.h"
 #include "io/state.h"
 #include <string.h>
@@ -69,6 +70,14 @@ TEST(a_changed_or_missing_byte_is_noticed)
     }
     CHECK(reload(&run, "state", &error));
     planned_free(&run);
+}
+
+TEST(a_path_that_is_cut_short_leads_nowhere)
+{
+    char here[PATH_MAX + 8] = ".";
+    memset(here + 1, '/', PATH_MAX);
+    write_text("state", "");
+    CHECK(path_exists(".", "state") && !path_exists(here, "state") && !path_exists(here, "other"));
 }
 
 #define JOB HEBBSIM " -c job.ini --no-plots -q"

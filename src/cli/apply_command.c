@@ -6,10 +6,8 @@
 #include "io/matrix_file.h"
 #include "io/output.h"
 #include "io/prediction_file.h"
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #define USAGE "hebbsim apply MODEL_DIR INPUTS [-o FILE]"
@@ -38,22 +36,6 @@ static bool parse_request(request *self, int argc, char **argv, hebb_error *erro
     return true;
 }
 
-static bool ends_in(const char *path, const char *ending)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
-static bool write_predictions(const request *asked, const prediction_file *predictions,
-                              hebb_error *error)
-{
-    if (asked->output)
-        return write_file(NULL, asked->output, prediction_file_write, predictions, error);
-    return prediction_file_write(stdout, predictions, error) &&
-           ((fflush(stdout) == 0 && !ferror(stdout)) ||
-            FAIL(error, "cannot write to standard output: %s", strerror(errno)));
-}
-
 static bool check_rows(const prediction_file *predictions, const table *from,
                        const column_list *columns, hebb_error *error)
 {
@@ -75,8 +57,9 @@ static bool check_rows(const prediction_file *predictions, const table *from,
 static bool apply_to_table(const request *asked, const model *saved, const double *weights,
                            hebb_error *error)
 {
-    bool as_array = ends_in(asked->output, ".npy");
-    if (asked->output && !as_array && !ends_in(asked->output, ".csv"))
+    const char *ending = asked->output ? path_ending(asked->output) : ".csv";
+    bool as_array = strcasecmp(ending, ".npy") == 0;
+    if (!as_array && strcasecmp(ending, ".csv") != 0)
         return REFUSE(error, "-o %s: the name must end in .csv or .npy", asked->output);
     table from;
     notes said = {0};
@@ -89,7 +72,7 @@ static bool apply_to_table(const request *asked, const model *saved, const doubl
         table_read(&from, &(table_request){columns.numbers, columns.count, NULL}, &read, error) &&
         check_rows(&predictions, &from, &columns, error);
     print_notes(&said);
-    done = done && write_predictions(asked, &predictions, error);
+    done = done && write_file_or_stdout(asked->output, prediction_file_write, &predictions, error);
     table_rows_free(&read);
     columns_free(&columns);
     table_close(&from);
@@ -97,16 +80,17 @@ static bool apply_to_table(const request *asked, const model *saved, const doubl
     return done;
 }
 
-static bool apply(const request *asked, const char *weights_path, hebb_error *error)
+static bool apply(const request *asked, hebb_error *error)
 {
-    if (asked->output &&
-        (is_same_file(asked->output, asked->inputs) || is_same_file(asked->output, weights_path)))
+    path_text weights_path = path_in(asked->folder, WEIGHTS_NAME);
+    if (asked->output && (is_same_file(asked->output, asked->inputs) ||
+                          is_same_file(asked->output, weights_path.text)))
         return REFUSE(error,
                       "-o %s: that would overwrite the inputs or the model; name another file",
                       asked->output);
     model *saved = model_read(asked->folder, error);
     double *weights =
-        saved ? matrix_file_read(weights_path, saved->outputs, saved->inputs, error) : NULL;
+        saved ? matrix_file_read(weights_path.text, saved->outputs, saved->inputs, error) : NULL;
     bool done = weights && (saved->memory.columns > 0
                                 ? apply_memory(saved, weights, asked->inputs, asked->output, error)
                                 : apply_to_table(asked, saved, weights, error));
@@ -128,8 +112,5 @@ int apply_command(int argc, char **argv)
             "output, or to FILE as .csv or .npy.");
         return 0;
     }
-    char *weights_path = format_text(&error, "%s/weights.npy", asked.folder);
-    bool done = weights_path && apply(&asked, weights_path, &error);
-    free(weights_path);
-    return done ? 0 : print_error(&error);
+    return apply(&asked, &error) ? 0 : print_error(&error);
 }

@@ -6,7 +6,6 @@
 #include "io/npy.h"
 #include "io/output.h"
 #include "sim/patterns/recall.h"
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -89,23 +88,12 @@ static bool write_pictures(FILE *file, const void *context, hebb_error *error)
 
 static file_writer *writer_for(const char *output)
 {
-    const char *ending = output ? strrchr(output, '.') : ".csv";
-    if (!ending)
-        return NULL;
+    const char *ending = output ? path_ending(output) : ".csv";
     if (strcasecmp(ending, ".csv") == 0)
         return write_csv;
     if (strcasecmp(ending, ".npy") == 0)
         return write_array;
     return strcasecmp(ending, ".txt") == 0 ? write_pictures : NULL;
-}
-
-static bool write_results(const cleaning *job, const char *output, hebb_error *error)
-{
-    if (output)
-        return write_file(NULL, output, writer_for(output), job, error);
-    write_csv(stdout, job, error);
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           FAIL(error, "cannot write to standard output: %s", strerror(errno));
 }
 
 static bool clean_all(cleaning *job, hebb_error *error)
@@ -128,7 +116,8 @@ static bool recall_and_write(cleaning *job, const readout *how, const double *we
     job->row = room ? reserve(n, sizeof(double), error) : NULL;
     if (job->row)
         units_init(&job->memory, weights, n, how, feeds_back(job->run), room);
-    bool done = job->row && clean_all(job, error) && write_results(job, output, error);
+    bool done = job->row && clean_all(job, error) &&
+                write_file_or_stdout(output, writer_for(output), job, error);
     free(job->row);
     free(room);
     return done;

@@ -4,7 +4,7 @@
 #include "cli/cluster.h"
 #include "core/memory.h"
 #include "core/team.h"
-#include <errno.h>
+#include "io/output.h"
 #include <gsl/gsl_errno.h>
 #include <malloc.h>
 #include <signal.h>
@@ -80,9 +80,6 @@ int dispatch(int argc, char **argv, const cluster *ranks)
 {
     prepare_process();
     int status = choose_command(argc, argv, ranks);
-    if (status != 0 || (fflush(stdout) == 0 && !ferror(stdout)))
-        return status;
     hebb_error error;
-    error_set(&error, HEBB_FAILURE, "cannot write to standard output: %s", strerror(errno));
-    return print_error(&error);
+    return status != 0 || flush_stdout(&error) ? status : print_error(&error);
 }

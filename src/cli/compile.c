@@ -2,7 +2,7 @@
 #include "cli/compile.h"
 #include "core/location.h"
 #include "core/memory.h"
-#include "io/output.h"
+#include "io/path.h"
 #include <errno.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -95,13 +95,10 @@ static void forget_path(hebb_error *error, const char *path)
 static bool compile_and_load(plugin *into, const char *source, const char *folder,
                              hebb_error *error)
 {
-    char *object = format_text(error, "%s/rule.so", folder);
-    if (!object)
-        return false;
-    bool done = compile(source, object, error) && plugin_load(into, object, error);
+    path_text object = path_in(folder, "rule.so");
+    bool done = compile(source, object.text, error) && plugin_load(into, object.text, error);
     if (!done)
-        forget_path(error, object);
-    free(object);
+        forget_path(error, object.text);
     return done;
 }
 
@@ -115,18 +112,12 @@ static bool plugin_from_source(plugin *into, const char *source, hebb_error *err
         return REFUSE(error, "it is not an ordinary file");
 
     const char *parent = environment("TMPDIR", P_tmpdir);
-    char *folder = format_text(error, "%s/hebbsim-XXXXXX", parent);
-    if (!folder)
-        return false;
-    bool done = false;
-    if (mkdtemp(folder)) {
-        done = compile_and_load(into, source, folder, error);
-        remove_tree(folder);
-    } else {
-        error_set(error, HEBB_FAILURE, "cannot make a folder to build in under %s: %s; set TMPDIR",
-                  parent, strerror(errno));
-    }
-    free(folder);
+    path_text folder = path_in(parent, "hebbsim-XXXXXX");
+    if (!mkdtemp(folder.text))
+        return FAIL(error, "cannot make a folder to build in under %s: %s; set TMPDIR", parent,
+                    strerror(errno));
+    bool done = compile_and_load(into, source, folder.text, error);
+    remove_tree(folder.text);
     return done;
 }
 
@@ -144,16 +135,10 @@ static bool plugin_from_name(plugin *into, const char *name, hebb_error *error)
     return false;
 }
 
-static bool ends_with(const char *word, const char *ending)
-{
-    const char *last_dot = strrchr(word, '.');
-    return last_dot && strcmp(last_dot, ending) == 0;
-}
-
 bool plugin_from_word(plugin *into, const char *word, hebb_error *error)
 {
-    bool is_source = ends_with(word, ".c");
-    if (!is_source && !ends_with(word, ".so") && !strchr(word, '/'))
+    bool is_source = strcmp(path_ending(word), ".c") == 0;
+    if (!is_source && strcmp(path_ending(word), ".so") != 0 && !strchr(word, '/'))
         return plugin_from_name(into, word, error);
 
     /* With "./" before it, the compiler takes no file for an option, and dlopen does not search. */

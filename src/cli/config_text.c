@@ -2,7 +2,7 @@
 #include "cli/configure.h"
 
 #include "cli/value_text.h"
-#include <stdlib.h>
+#include "io/output.h"
 #include <string.h>
 
 static void write_rule_names(FILE *to, const settings *all)
@@ -72,13 +72,9 @@ char *settings_text(const settings *all, hebb_error *error)
     char *text = NULL;
     size_t size = 0;
     FILE *to = open_memstream(&text, &size);
-    if (to) {
+    if (to)
         write_settings(to, all);
-        bool written = !ferror(to);
-        if (fclose(to) == 0 && written)
-            return text;
-    }
-    free(text);
-    error_set(error, HEBB_FAILURE, "out of memory for the text of the settings");
-    return NULL;
+    if (!close_text(to, &text))
+        error_set(error, HEBB_FAILURE, "out of memory for the text of the settings");
+    return text;
 }

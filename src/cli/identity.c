@@ -6,7 +6,6 @@
 #include "core/memory.h"
 #include "io/output.h"
 #include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -41,19 +40,16 @@ void identity_free(identity *self)
 
 bool identity_stamp(const identity *self, const results_folder *folder, hebb_error *error)
 {
-    char state[PATH_MAX];
-    snprintf(state, sizeof state, "%s/state", folder->work);
-    unlink(state);
-    return write_text_file(folder->work, "identity", self->text, error);
+    unlink(path_in(folder->work, STATE_NAME).text);
+    return write_text_file(folder->work, IDENTITY_NAME, self->text, error);
 }
 
 /* NULL if it cannot be read. */
 static char *read_text_file(const char *folder, const char *name)
 {
-    char path[PATH_MAX], *text = NULL;
+    char *text = NULL;
     size_t size = 0;
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "r");
+    FILE *file = fopen(path_in(folder, name).text, "r");
     if (!file)
         return NULL;
     if (getdelim(&text, &size, '\0', file) < 0) {
@@ -99,7 +95,7 @@ static bool check_finished(const identity *self, const char *folder, hebb_error 
 {
     char wanted[32];
     snprintf(wanted, sizeof wanted, "\"%016" PRIx64 "\"", self->fingerprint);
-    if (!check_text(folder, "config.ini", self->config, error))
+    if (!check_text(folder, CONFIG_NAME, self->config, error))
         return false;
     char *summary = read_text_file(folder, SUMMARY_NAME);
     bool same = summary && strstr(summary, wanted);
@@ -111,15 +107,15 @@ bool identity_check(const identity *self, const results_folder *folder, holding 
                     hebb_error *error)
 {
     bool ok;
-    if (path_exists(folder->work, "identity")) {
+    if (path_exists(folder->work, IDENTITY_NAME)) {
         *found = HOLDS_UNFINISHED;
-        ok = check_text(folder->work, "identity", self->text, error);
+        ok = check_text(folder->work, IDENTITY_NAME, self->text, error);
     } else if (path_exists(folder->path, SUMMARY_NAME)) {
         *found = HOLDS_FINISHED;
         ok = check_finished(self, folder->path, error);
     } else {
         *found = HOLDS_NOTHING;
-        ok = folder_is_empty(folder) || REFUSE(error, "it holds other files, and no run");
+        ok = folder_is_empty(folder->path) || REFUSE(error, "it holds other files, and no run");
     }
     return ok || LOCATE(error, "cannot resume the run in %s", folder->path);
 }

@@ -80,7 +80,7 @@ static bool write_results(run *self, hebb_error *error)
     report_request report = {results, self->options.config, self->identity.config,
                              !self->options.no_plots};
     notes warnings = {0};
-    bool ok = write_text_file(staging, "config.ini", self->identity.config, error) &&
+    bool ok = write_text_file(staging, CONFIG_NAME, self->identity.config, error) &&
               write_tables(staging, results, error) && write_best_series(staging, results, error) &&
               report_write(staging, &report, &warnings, error) &&
               write_summary(staging, results, self->identity.fingerprint, error);
@@ -146,7 +146,7 @@ static int run_in_folder(run *self, hebb_error *error)
         return print_error(error);
     if (found == HOLDS_NOTHING && !identity_stamp(&self->identity, &self->folder, error))
         return print_error(error);
-    if (found == HOLDS_UNFINISHED && path_exists(self->folder.work, "ready")) {
+    if (found == HOLDS_UNFINISHED && path_exists(self->folder.work, READY_NAME)) {
         if (!folder_publish(&self->folder, true, error))
             return print_error(error);
         found = HOLDS_FINISHED;
@@ -164,8 +164,8 @@ static bool leaves_work(const results_folder *folder, int status)
     if (!folder->locked || status == 0 || status == ALL_DIVERGED)
         return false;
     if (status == HEBB_FAILURE)
-        return path_exists(folder->work, "state") || path_exists(folder->work, "ready");
-    return path_exists(folder->work, "identity");
+        return path_exists(folder->work, STATE_NAME) || path_exists(folder->work, READY_NAME);
+    return path_exists(folder->work, IDENTITY_NAME);
 }
 
 static int lead(run *self, hebb_error *error)

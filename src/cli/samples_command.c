@@ -10,7 +10,6 @@
 #include "sim/source.h"
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
@@ -86,7 +85,7 @@ static bool write_optimum(FILE *file, const void *context, hebb_error *error)
 
 static bool check_empty(const char *folder, hebb_error *error)
 {
-    return folder_is_empty(&(results_folder){.path = (char *)folder}) ||
+    return folder_is_empty(folder) ||
            REFUSE(error,
                   "%s is not empty; choose another folder, or add --force to replace the samples "
                   "in it",
@@ -113,13 +112,11 @@ static bool move_into_place(const char *drafts, const char *folder, hebb_error *
 {
     const char *const names[] = {INPUTS, TARGETS, OPTIMUM};
     for (size_t k = 0; k < COUNT_OF(names); k++) {
-        char from[PATH_MAX], to[PATH_MAX];
-        snprintf(from, sizeof from, "%s/%s", drafts, names[k]);
-        snprintf(to, sizeof to, "%s/%s", folder, names[k]);
+        path_text to = path_in(folder, names[k]);
         if (!path_exists(drafts, names[k]))
-            unlink(to);
-        else if (rename(from, to) != 0)
-            return FAIL(error, "cannot write %s: %s", to, strerror(errno));
+            unlink(to.text);
+        else if (rename(path_in(drafts, names[k]).text, to.text) != 0)
+            return FAIL(error, "cannot write %s: %s", to.text, strerror(errno));
     }
     return true;
 }
@@ -139,12 +136,10 @@ static bool write_files(exporting *job, hebb_error *error)
     job->piece = chunk * larger(1, PIECE_VALUES / (chunk * (facts->inputs + facts->outputs)));
     job->inputs = reserve(job->piece * facts->inputs, sizeof(double), error);
     job->targets = reserve(job->piece * facts->outputs, sizeof(double), error);
-    char *drafts = format_text(error, "%s/.hebbsim-samples", job->folder);
-    bool written = job->inputs && job->targets && drafts && write_drafts(job, drafts, error) &&
-                   move_into_place(drafts, job->folder, error);
-    if (drafts)
-        remove_tree(drafts);
-    free(drafts);
+    path_text drafts = path_in(job->folder, ".hebbsim-samples");
+    bool written = job->inputs && job->targets && write_drafts(job, drafts.text, error) &&
+                   move_into_place(drafts.text, job->folder, error);
+    remove_tree(drafts.text);
     free(job->inputs);
     free(job->targets);
     return written;

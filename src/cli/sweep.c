@@ -4,6 +4,7 @@
 #include "cli/range.h"
 #include "cli/value_text.h"
 #include "core/memory.h"
+#include "io/output.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -160,7 +161,7 @@ static const char *add_items(expansion *self, char *list, hebb_error *error)
     bool done = true;
     for (char *item = NULL; self->tidy && done && (item = next_item(&list));)
         done = add_item(self, item, error);
-    if (!self->tidy || fclose(self->tidy) != 0)
+    if (!close_text(self->tidy, &text))
         done = FAIL(error, "out of memory for the sweep");
     const char *kept = done ? store_copy(self->all, text, error) : NULL;
     free(text);

@@ -2,11 +2,10 @@
 #include "io/folder.h"
 
 #include "core/memory.h"
-#include "io/output.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -15,14 +14,6 @@
 #include <unistd.h>
 
 static const char WORK_NAME[] = ".hebbsim-work";
-
-bool path_exists(const char *folder, const char *name)
-{
-    char path[PATH_MAX];
-    struct stat there;
-    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX &&
-           lstat(path, &there) == 0;
-}
 
 /* mkdir either makes the folder or fails, so runs that start together get one each. */
 static char *make_dated_folder(hebb_error *error)
@@ -44,9 +35,9 @@ static char *make_dated_folder(hebb_error *error)
     return format_text(error, "%s", path);
 }
 
-bool folder_is_empty(const results_folder *self)
+bool folder_is_empty(const char *path)
 {
-    DIR *listing = opendir(self->path);
+    DIR *listing = opendir(path);
     bool empty = true;
     for (const struct dirent *entry; listing && empty && (entry = readdir(listing));)
         empty = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
@@ -66,16 +57,14 @@ static bool name_folders(results_folder *self, const char *path, hebb_error *err
         self->path[end - 1] = '\0';
     self->work = format_text(error, "%s/%s", self->path, WORK_NAME);
     self->staging = format_text(error, "%s/%s/new", self->path, WORK_NAME);
-    self->ready = format_text(error, "%s/%s/ready", self->path, WORK_NAME);
+    self->ready = format_text(error, "%s/%s/" READY_NAME, self->path, WORK_NAME);
     return self->work && self->staging && self->ready;
 }
 
 /* The kernel drops the lock when the process ends, however it ends. */
 static bool take_lock(results_folder *self, hebb_error *error)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/lock", self->work);
-    self->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    self->lock = open(path_in(self->work, "lock").text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (self->lock < 0)
         return FAIL(error, "cannot write in %s: %s", self->path, strerror(errno));
     /* A lock file that has been removed belongs to a run that ended a moment ago. */
@@ -90,18 +79,18 @@ static bool take_lock(results_folder *self, hebb_error *error)
 
 static bool check_use(const results_folder *self, folder_use use, hebb_error *error)
 {
-    if (use == FOLDER_NEW && path_exists(self->work, "identity"))
+    if (use == FOLDER_NEW && path_exists(self->work, IDENTITY_NAME))
         return REFUSE(error,
                       "%s holds an unfinished run; add --resume to go on with it, or --force "
                       "to start again",
                       self->path);
-    if (use == FOLDER_NEW && !folder_is_empty(self))
+    if (use == FOLDER_NEW && !folder_is_empty(self->path))
         return REFUSE(error,
                       "%s is not empty; choose another folder, or add --force to replace "
                       "hebbsim's own files in it",
                       self->path);
-    if (use == FOLDER_REPLACE && path_exists(self->path, "config.ini") &&
-        !path_exists(self->path, SUMMARY_NAME) && !path_exists(self->work, "ready"))
+    if (use == FOLDER_REPLACE && path_exists(self->path, CONFIG_NAME) &&
+        !path_exists(self->path, SUMMARY_NAME) && !path_exists(self->work, READY_NAME))
         return REFUSE(error,
                       "%s/config.ini is not from a run of hebbsim, and would be lost; move "
                       "it, or choose another folder",
@@ -121,7 +110,7 @@ bool folder_open(results_folder *self, const char *path, folder_use use, hebb_er
     if (!make_folder(self->work, error) || !take_lock(self, error) || !check_use(self, use, error))
         return false;
     /* Complete results that a killed run left half moved are earlier results like any others. */
-    if (use == FOLDER_REPLACE && path_exists(self->work, "ready") &&
+    if (use == FOLDER_REPLACE && path_exists(self->work, READY_NAME) &&
         !folder_publish(self, true, error))
         return false;
     if (use != FOLDER_RESUME)

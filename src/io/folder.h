@@ -3,9 +3,15 @@
 #ifndef IO_FOLDER_H
 #define IO_FOLDER_H
 
-#include "core/error.h"
+#include "io/path.h"
 
 #define SUMMARY_NAME "summary.json"
+#define CONFIG_NAME "config.ini"
+
+/* In the hidden folder. */
+#define IDENTITY_NAME "identity" /* which run it is, from the moment that it starts */
+#define STATE_NAME "state"       /* how far it got, if it has been saved */
+#define READY_NAME "ready"       /* its complete results, while they move into place */
 
 typedef enum {
     FOLDER_NEW,     /* it must be empty */
@@ -27,7 +33,7 @@ typedef struct {
 bool folder_open(results_folder *self, const char *path, folder_use use, hebb_error *error);
 
 /* Whether it holds nothing but the hidden folder. */
-bool folder_is_empty(const results_folder *self);
+bool folder_is_empty(const char *path);
 
 /* Moves the staged files into place. A run that was killed while doing so may call it again.
  * `durable` waits for the disk first, as is always done before earlier results are removed. */
@@ -45,7 +51,5 @@ typedef struct {
 /* Passes over drafts and summary.json. Free the list either way. */
 bool file_list_read(file_list *self, const char *folder, hebb_error *error);
 void file_list_free(file_list *self);
-
-bool path_exists(const char *folder, const char *name);
 
 #endif

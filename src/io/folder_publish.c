@@ -1,26 +1,20 @@
 /* Moves complete results into place. Every step may be done twice, so a kill loses nothing. */
 #include "io/folder.h"
 
-#include "core/memory.h"
-#include "io/output.h"
 #include <errno.h>
 #include <jansson.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool join_path(char path[PATH_MAX], const char *folder, const char *name)
-{
-    errno = ENAMETOOLONG;
-    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
-}
-
 /* The list comes from a file that anyone may have edited, so it is held inside the folder. */
 static void remove_listed(const char *root, const char *name)
 {
-    char path[PATH_MAX], real[PATH_MAX];
-    if (!name || !join_path(path, root, name) || !realpath(path, real) || strcmp(path, real) != 0)
+    char path[PATH_MAX];
+    path_text listed = path_in(root, name);
+    if (!realpath(listed.text, path) || strcmp(listed.text, path) != 0)
         return;
     unlink(path);
     for (char *slash; (slash = strrchr(path, '/')) > path + strlen(root);) {
@@ -31,29 +25,27 @@ static void remove_listed(const char *root, const char *name)
 
 static void remove_earlier_results(const char *folder)
 {
-    char root[PATH_MAX], path[PATH_MAX];
-    if (!realpath(folder, root) || !join_path(path, root, SUMMARY_NAME))
+    char root[PATH_MAX];
+    if (!realpath(folder, root))
         return;
-    json_t *summary = json_load_file(path, 0, NULL), *files = json_object_get(summary, "files");
-    for (size_t i = 0; i < json_array_size(files); i++)
-        remove_listed(root, json_string_value(json_array_get(files, i)));
+    path_text path = path_in(root, SUMMARY_NAME);
+    json_t *summary = json_load_file(path.text, 0, NULL),
+           *files = json_object_get(summary, "files");
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const char *name = json_string_value(json_array_get(files, i));
+        if (name)
+            remove_listed(root, name);
+    }
     json_decref(summary);
-    unlink(path);
+    unlink(path.text);
 }
 
 static bool move_file(const results_folder *self, const char *name, hebb_error *error)
 {
-    char from[PATH_MAX], to[PATH_MAX];
-    if (join_path(from, self->ready, name) && join_path(to, self->path, name)) {
-        char *slash = strrchr(to, '/');
-        *slash = '\0';
-        if (!make_folder(to, error))
-            return false;
-        *slash = '/';
-        if (rename(from, to) == 0)
-            return true;
-    }
-    return FAIL(error, "cannot write %s/%s: %s", self->path, name, strerror(errno));
+    path_text to = path_in(self->path, name), parent = to;
+    return make_folder(dirname(parent.text), error) &&
+           (rename(path_in(self->ready, name).text, to.text) == 0 ||
+            FAIL(error, "cannot write %s: %s", to.text, strerror(errno)));
 }
 
 static bool move_files(const results_folder *self, hebb_error *error)
@@ -66,11 +58,17 @@ static bool move_files(const results_folder *self, hebb_error *error)
     return ok && move_file(self, SUMMARY_NAME, error);
 }
 
-bool folder_publish(const results_folder *self, bool durable, hebb_error *error)
+static bool mark_ready(const results_folder *self, bool durable)
 {
     bool replaces = path_exists(self->path, SUMMARY_NAME);
-    if (!path_exists(self->work, "ready") && (((durable || replaces) && syncfs(self->lock) != 0) ||
-                                              rename(self->staging, self->ready) != 0))
+    if ((durable || replaces) && syncfs(self->lock) != 0)
+        return false;
+    return rename(self->staging, self->ready) == 0;
+}
+
+bool folder_publish(const results_folder *self, bool durable, hebb_error *error)
+{
+    if (!path_exists(self->work, READY_NAME) && !mark_ready(self, durable))
         return FAIL(error, "cannot write in %s: %s", self->path, strerror(errno));
 
     /* The old summary goes before any new file comes, and the new one comes last. */

@@ -5,6 +5,9 @@
 #include "core/error.h"
 #include <hebbsim/rule.h>
 
+#define MODEL_NAME "model.json"
+#define WEIGHTS_NAME "weights.npy"
+
 /* How the network saw its inputs. Both binary codings take 1 as on, and 0 or -1 as off. */
 typedef enum {
     CODING_AS_GIVEN,

@@ -2,6 +2,7 @@
 #include "core/activation.h"
 #include "core/memory.h"
 #include "io/model.h"
+#include "io/path.h"
 #include "io/table.h"
 #include <errno.h>
 #include <jansson.h>
@@ -206,13 +207,11 @@ static bool load(stored_model *self, const char *path, hebb_error *error)
 
 model *model_read(const char *folder, hebb_error *error)
 {
-    char *path = format_text(error, "%s/model.json", folder);
-    stored_model *self = path ? allocate(1, sizeof *self, error) : NULL;
-    if (self && !load(self, path, error)) {
+    stored_model *self = allocate(1, sizeof *self, error);
+    if (self && !load(self, path_in(folder, MODEL_NAME).text, error)) {
         model_free(&self->public);
-        self = NULL;
+        return NULL;
     }
-    free(path);
     return (model *)self;
 }
 

@@ -94,5 +94,5 @@ static bool write_json(FILE *file, const void *context, hebb_error *error)
 
 bool model_write(const char *folder, const model *self, hebb_error *error)
 {
-    return write_file(folder, "model.json", write_json, self, error);
+    return write_file(folder, MODEL_NAME, write_json, self, error);
 }

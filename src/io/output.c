@@ -1,10 +1,8 @@
-/* Whole files, folders, and the cells of CSV files. */
+/* Whole files, text in memory, and the cells of CSV files. */
 #include "io/output.h"
 
 #include "core/memory.h"
 #include <errno.h>
-#include <ftw.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,48 +68,29 @@ bool write_text_file(const char *folder, const char *name, const char *text, heb
     return write_file(folder, name, put_text, text, error);
 }
 
-static bool make_one_folder(const char *path)
+bool write_file_or_stdout(const char *path, file_writer *writer, const void *context,
+                          hebb_error *error)
 {
-    struct stat there;
-    if (mkdir(path, 0777) == 0)
-        return true;
-    int cause = errno == EEXIST ? ENOTDIR : errno;
-    bool exists = stat(path, &there) == 0 && S_ISDIR(there.st_mode);
-    errno = cause;
-    return exists;
+    if (path)
+        return write_file(NULL, path, writer, context, error);
+    return writer(stdout, context, error) && flush_stdout(error);
 }
 
-bool make_folder(const char *path, hebb_error *error)
+bool flush_stdout(hebb_error *error)
 {
-    char *part = format_text(error, "%s/", path);
-    if (!part)
-        return false;
-    bool ok = true;
-    for (char *slash = part; ok && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        ok = make_one_folder(part) ||
-             FAIL(error, "cannot make the folder %s: %s", part, strerror(errno));
-        *slash = '/';
+    return (fflush(stdout) == 0 && !ferror(stdout)) || fail_to_write("to standard output", error);
+}
+
+bool close_text(FILE *stream, char **text)
+{
+    bool whole = stream && !ferror(stream);
+    if (stream && fclose(stream) != 0)
+        whole = false;
+    if (!whole) {
+        free(*text);
+        *text = NULL;
     }
-    free(part);
-    return ok;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status;
-    (void)kind;
-    (void)walk;
-    remove(path);
-    return 0;
-}
-
-void remove_tree(const char *path)
-{
-    enum {
-        OPEN_FOLDERS = 16
-    };
-    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    return *text != NULL;
 }
 
 static bool is_number(const char *text)

@@ -2,7 +2,7 @@
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
-#include "core/error.h"
+#include "io/path.h"
 #include <stdio.h>
 
 /* Writes a file's contents. It need not check each write: the stream's state is checked after. */
@@ -15,11 +15,16 @@ bool write_file(const char *folder, const char *name, file_writer *writer, const
 
 bool write_text_file(const char *folder, const char *name, const char *text, hebb_error *error);
 
-/* Makes a folder and its parents. It may exist already. */
-bool make_folder(const char *path, hebb_error *error);
+/* The same to a path, or to standard output if that is NULL. */
+bool write_file_or_stdout(const char *path, file_writer *writer, const void *context,
+                          hebb_error *error);
 
-/* Removes a file, or a folder and all in it, following no links. */
-void remove_tree(const char *path);
+/* Fails if any write to standard output has. */
+bool flush_stdout(hebb_error *error);
+
+/* Closes what open_memstream gave for `text`, even NULL. If anything failed, frees the text and
+ * leaves it NULL. */
+bool close_text(FILE *stream, char **text);
 
 /* Writes one CSV cell of text, quoted if need be, that no spreadsheet will run as a formula. */
 void write_text_cell(FILE *file, const char *text);

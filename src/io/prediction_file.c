@@ -81,20 +81,21 @@ static void write_row(FILE *file, const model *saved, const double *y, const cha
     fputc_unlocked('\n', file);
 }
 
-/* Free the text either way. */
-static bool put_into_text(const model *saved, const block *from, char **text, size_t *size)
+/* NULL if memory ran out. */
+static char *put_into_text(const model *saved, const block *from, size_t *size)
 {
-    FILE *file = open_memstream(text, size);
+    char *text = NULL;
+    FILE *file = open_memstream(&text, size);
     if (!file)
-        return false;
+        return NULL;
     for (size_t r = from->first, k = 0; r < from->first + from->rows; r++) {
         bool known = k < from->count && from->chosen[k] == r;
         write_row(file, saved, known ? from->y + k * saved->outputs : NULL,
                   known && saved->labels ? saved->labels[from->classes[k]] : NULL);
         k += known;
     }
-    bool whole = !ferror(file);
-    return fclose(file) == 0 && whole;
+    close_text(file, &text);
+    return text;
 }
 
 /* Moves each prediction down to its own row, and fills the rows between with NAN. */
@@ -148,10 +149,9 @@ static void write_block(writing *job, size_t index, double *scratch)
         write_in_turn(job, index, now.y, now.rows * of->saved->outputs * sizeof *now.y);
         return;
     }
-    char *text = NULL;
     size_t size = 0;
-    whole = whole && put_into_text(of->saved, &now, &text, &size);
-    write_in_turn(job, index, whole ? text : NULL, size);
+    char *text = whole ? put_into_text(of->saved, &now, &size) : NULL;
+    write_in_turn(job, index, text, size);
     free(text);
 }
 

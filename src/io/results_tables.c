@@ -60,16 +60,6 @@ static void write_recall_rows(FILE *file, const char *start, const series *of)
     }
 }
 
-/* Closes a stream from open_memstream, and leaves `text` NULL if any write failed. */
-static void finish_text(FILE *file, char **text)
-{
-    bool failed = ferror(file);
-    if (fclose(file) != 0 || failed) {
-        free(*text);
-        *text = NULL;
-    }
-}
-
 static char *name_cells(const settings *all, const series *of)
 {
     char *text = NULL;
@@ -84,7 +74,7 @@ static char *name_cells(const settings *all, const series *of)
         fputc(',', file);
         write_text_cell(file, value ? value->text : "");
     }
-    finish_text(file, &text);
+    close_text(file, &text);
     return text;
 }
 
@@ -97,7 +87,7 @@ static void format_series(void *context, size_t index, void *scratch)
     FILE *file = start ? open_memstream(&job->texts[index], &size) : NULL;
     if (file) {
         job->layout->write_rows(file, start, job->first + index);
-        finish_text(file, &job->texts[index]);
+        close_text(file, &job->texts[index]);
     }
     free(start);
 }

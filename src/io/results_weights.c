@@ -7,15 +7,13 @@
 #include "io/model.h"
 #include "io/npy.h"
 #include "io/output.h"
-#include <limits.h>
-#include <stdlib.h>
 
 enum {
     MATRICES = 3
 };
 
-static const char *const SERIES_FILES[] = {"weights.npy", "weights_mean.npy",
-                                           "weights_variance.npy", "model.json"};
+static const char *const SERIES_FILES[] = {WEIGHTS_NAME, "weights_mean.npy", "weights_variance.npy",
+                                           MODEL_NAME};
 
 static bool has_own_folder(const series *of)
 {
@@ -83,21 +81,19 @@ static bool write_matrices(const char *path, const series *of, hebb_error *error
 static bool write_series(const char *folder, const char *name, const source *from, const series *of,
                          hebb_error *error)
 {
-    char *path = format_text(error, "%s/%s", folder, name);
-    bool ok = path && make_folder(path, error) && write_matrices(path, of, error) &&
-              write_model(path, from, of, error);
-    free(path);
-    return ok;
+    path_text path = path_in(folder, name);
+    return make_folder(path.text, error) && write_matrices(path.text, of, error) &&
+           write_model(path.text, from, of, error);
 }
 
 static bool checksum_series(const char *folder, const series *of, uint64_t *sum)
 {
-    char name[FOLDER_NAME_SIZE], path[PATH_MAX];
+    char name[FOLDER_NAME_SIZE];
     own_folder(of, name);
+    path_text own = path_in(folder, name);
     *sum = 0;
     for (size_t k = 0; k < COUNT_OF(SERIES_FILES); k++)
-        if (snprintf(path, sizeof path, "%s/%s/%s", folder, name, SERIES_FILES[k]) >= PATH_MAX ||
-            !hash_file(sum, path))
+        if (!hash_file(sum, path_in(own.text, SERIES_FILES[k]).text))
             return false;
     return true;
 }

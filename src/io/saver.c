@@ -4,7 +4,6 @@
 #include "io/results.h"
 #include "io/state.h"
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,16 +11,7 @@ static const double LEAST_INTERVAL = 0.5;   /* seconds */
 static const double WORK_PER_SAVE = 100;    /* so that saving takes a hundredth of the time */
 static const double BYTES_PER_SECOND = 1e9; /* a guess, until a save has been timed */
 
-typedef struct {
-    char text[PATH_MAX];
-} path;
-
-static path in_work(const saver *self, const char *name)
-{
-    path made;
-    snprintf(made.text, sizeof made.text, "%s/%s", self->folder->work, name);
-    return made;
-}
+static const char DRAFT_NAME[] = STATE_NAME ".part";
 
 static bool check_saved_weights(const saver *self, hebb_error *error)
 {
@@ -34,7 +24,7 @@ static bool check_saved_weights(const saver *self, hebb_error *error)
 
 bool saver_load(saver *self, hebb_error *error)
 {
-    path name = in_work(self, "state");
+    path_text name = path_in(self->folder->work, STATE_NAME);
     FILE *file = fopen(name.text, "rb");
     if (!file)
         return errno == ENOENT || FAIL(error, "cannot read %s: %s", name.text, strerror(errno));
@@ -66,7 +56,8 @@ static bool has_staged_weights(const saver *self)
 static void *flush_draft(void *context)
 {
     saver *self = context;
-    path draft = in_work(self, "state.part"), state = in_work(self, "state");
+    path_text draft = path_in(self->folder->work, DRAFT_NAME);
+    path_text state = path_in(self->folder->work, STATE_NAME);
     bool ok = (has_staged_weights(self) ? syncfs : fsync)(fileno(self->draft)) == 0 &&
               rename(draft.text, state.text) == 0;
     if (!ok) {
@@ -96,7 +87,7 @@ bool saver_save(saver *self, hebb_error *error)
     double start = seconds_now();
     if (!saver_wait(self, error))
         return false;
-    path draft = in_work(self, "state.part");
+    path_text draft = path_in(self->folder->work, DRAFT_NAME);
     self->draft = fopen(draft.text, "wbe");
     if (!self->draft)
         return fail_to_save(self, errno, error);

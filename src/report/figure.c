@@ -48,21 +48,11 @@ static bool write_script(FILE *file, const void *context, hebb_error *error)
     return true;
 }
 
-static bool close_stream(FILE *stream)
-{
-    if (!stream)
-        return false;
-    bool sound = !ferror(stream);
-    return fclose(stream) == 0 && sound;
-}
-
 static bool close_streams(figure *self)
 {
-    bool sound = close_stream(self->data);
-    sound &= close_stream(self->commands);
-    sound &= close_stream(self->caption);
-    for (size_t k = 0; k < COUNT_OF(self->parts); k++)
-        sound &= self->parts[k].text != NULL;
+    bool sound = close_text(self->data, &self->parts[DATA].text);
+    sound &= close_text(self->commands, &self->parts[COMMANDS].text);
+    sound &= close_text(self->caption, &self->parts[CAPTION].text);
     return sound || FAIL(self->into->error, "out of memory while making a figure");
 }
 

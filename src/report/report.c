@@ -1,13 +1,11 @@
 /* Chooses the figures, has them drawn, and writes the page. */
 #include "report/report.h"
 
-#include "core/memory.h"
 #include "io/output.h"
 #include "report/colour.h"
 #include "report/families.h"
 #include "report/gnuplot.h"
 #include "report/page.h"
-#include <stdlib.h>
 
 typedef bool task_family(album *into, const task *of);
 typedef bool subject_family(album *into, const subject *best);
@@ -62,19 +60,16 @@ static bool add_figures(album *into, const experiment *results, const task *task
 bool report_write(const char *folder, const report_request *request, notes *warnings,
                   hebb_error *error)
 {
-    char *figures_folder = format_text(error, "%s/figures", folder);
-    if (!figures_folder)
-        return false;
+    path_text figures_folder = path_in(folder, "figures");
     task tasks[TASK_KINDS];
-    album figures = {.folder = figures_folder, .error = error};
+    album figures = {.folder = figures_folder.text, .error = error};
     bool done = tasks_find(tasks, request->results, error);
     if (done && request->plots)
-        done = make_folder(figures_folder, error) &&
+        done = make_folder(figures.folder, error) &&
                add_figures(&figures, request->results, tasks) && album_draw(&figures, warnings);
     done = done &&
            write_file(folder, "report.html", write_page, &(page){request, tasks, &figures}, error);
     album_free(&figures);
     tasks_free(tasks);
-    free(figures_folder);
     return done;
 }
