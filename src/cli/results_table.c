@@ -3,7 +3,7 @@
 
 #include "cli/text_table.h"
 #include "core/memory.h"
-#include "sim/findings.h"
+#include "report/shown.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,21 +85,9 @@ static void choose_rows(task *self)
     }
 }
 
-/* Three digits, with no exponent from 0.0001 up to a million. Empty if there is no number. */
-static const char *rounded(double value, char text[CELL_SIZE])
-{
-    text[0] = '\0';
-    if (fabs(value) >= 100 && fabs(value) < 1e6)
-        snprintf(text, CELL_SIZE, "%.0f", value);
-    else if (isfinite(value))
-        snprintf(text, CELL_SIZE, "%.3g", value);
-    return text;
-}
-
 static void put_number(text_table *table, const char *heading, double value)
 {
-    char text[CELL_SIZE];
-    text_table_put(table, heading, "%s", rounded(value, text));
+    text_table_put(table, heading, "%s", show_number(value, 3).text);
 }
 
 static void put_point(text_table *table, const settings *all, const series *one)
@@ -118,14 +106,13 @@ static void put_point(text_table *table, const settings *all, const series *one)
 
 static void put_estimate(text_table *table, const series *one, metric which)
 {
-    estimate value = {.mean = NAN, .high = NAN};
-    if (!one->outcome.diverged_at)
-        value = series_estimate(one, which, one->plan.checkpoints - 1);
-    char mean[CELL_SIZE], margin[CELL_SIZE] = "";
-    double reach = value.high - value.mean;
-    if (reach > 0)
-        snprintf(margin, sizeof margin, reach >= 10 && reach < 1e6 ? " ± %.0f" : " ± %.2g", reach);
-    text_table_put(table, metric_names[which], "%s%s", rounded(value.mean, mean), margin);
+    estimate value = final_estimate(one, which);
+    double margin = value.high - value.mean;
+    if (margin > 0 && isfinite(margin))
+        text_table_put(table, metric_names[which], "%s ± %s", show_number(value.mean, 3).text,
+                       show_number(margin, 2).text);
+    else
+        put_number(table, metric_names[which], value.mean);
 }
 
 static void put_measures(text_table *table, const series *one)
@@ -134,9 +121,7 @@ static void put_measures(text_table *table, const series *one)
     for (size_t k = 0; k < COUNT_OF(headline); k++)
         put_estimate(table, one, headline[k]);
     put_estimate(table, one, one->lead);
-    size_t last = one->plan.checkpoints - 1;
-    put_number(table, "theory",
-               one->outcome.diverged_at ? NAN : series_theory(one, one->lead, last));
+    put_number(table, "theory", final_theory(one));
 
     static const metric others[] = {BIAS2, VARIANCE, TRAIN_ERROR, SPURIOUS_RATE, WEIGHT_NORM};
     for (size_t k = 0; k < COUNT_OF(others); k++)
@@ -147,18 +132,15 @@ static void put_measures(text_table *table, const series *one)
 static void put_findings(text_table *table, const task *self, const series *one)
 {
     findings found = findings_of(one);
-    char text[CELL_SIZE] = "";
-    /* At the end of a converged curve there is only rounding. */
-    if (isfinite(found.slope) && found.verdict != CONVERGED)
-        snprintf(text, sizeof text, "%.2f", fabs(found.slope) < 0.005 ? 0 : found.slope);
-    text_table_put(table, "slope", "%s", text);
+    text_table_put(table, "slope", "%s", show_slope(&found).text);
+    char heading[CELL_SIZE];
+    snprintf(heading, sizeof heading, "%g%% at", 100 * one->target);
+    put_number(table, self->targets_vary ? "target at" : heading, round(found.samples_to_target));
 
-    snprintf(text, sizeof text, "%g%% at", 100 * one->target);
-    put_number(table, self->targets_vary ? "target at" : text, round(found.samples_to_target));
-    bool judged = found.verdict != UNDETERMINED || curve_matters(one);
+    const char *judgement = show_verdict(one, &found);
     bool lost = found.standing == LOSES_TO_BASELINE && found.verdict != DIVERGED;
-    text_table_put(table, "verdict", "%s%s%s", judged ? verdict_names[found.verdict] : "",
-                   judged && lost ? ", " : "", lost ? "loses to baseline" : "");
+    text_table_put(table, "verdict", "%s%s%s", judgement, *judgement && lost ? ", " : "",
+                   lost ? "loses to baseline" : "");
 }
 
 static void put_row(text_table *table, const task *self, const series *one)
@@ -215,12 +197,13 @@ static void print_automatic_rates(const task *self)
         if (!one->automatic_rate || one->traits.no_rate || (told && told->rule == one->rule))
             continue;
         told = one;
-        char rate[CELL_SIZE], anneal[CELL_SIZE], point[256];
+        shown_number rate = show_number(one->setup.rate, 3),
+                     anneal = show_number(one->setup.anneal, 3);
+        char point[256];
         series_point(one, self->results->settings, point, sizeof point);
         printf("  %s used an automatic rate of %s, anneal %s%s%s.\n", one->plugin->rule.name,
-               rounded(one->setup.rate, rate),
-               isinf(one->setup.anneal) ? "off" : rounded(one->setup.anneal, anneal),
-               *point ? ", at " : "", point);
+               rate.text, isinf(one->setup.anneal) ? "off" : anneal.text, *point ? ", at " : "",
+               point);
     }
 }
 

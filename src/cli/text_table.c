@@ -2,6 +2,7 @@
 #include "cli/text_table.h"
 
 #include "core/memory.h"
+#include "report/escape.h"
 #include <stdarg.h>
 #include <string.h>
 
@@ -24,21 +25,12 @@ void text_table_put(text_table *self, const char *heading, const char *format, .
     va_end(arguments);
 }
 
-/* In characters: the later bytes of a UTF-8 sequence take no room. */
-static size_t width_of(const char *text)
-{
-    size_t width = 0;
-    for (; *text; text++)
-        width += ((unsigned char)*text & 0xC0U) != 0x80U;
-    return width;
-}
-
 static size_t column_width(const text_table *self, size_t column)
 {
     size_t width = 0;
     for (size_t row = 1; row <= self->rows; row++)
-        width = larger(width, width_of(self->cells[row][column]));
-    return width ? larger(width, width_of(self->cells[0][column])) : 0;
+        width = larger(width, count_characters(self->cells[row][column]));
+    return width ? larger(width, count_characters(self->cells[0][column])) : 0;
 }
 
 void text_table_print(const text_table *self, FILE *to)
@@ -51,7 +43,7 @@ void text_table_print(const text_table *self, FILE *to)
                 continue;
             const char *cell = *self->cells[row][column] ? self->cells[row][column] : "-";
             fprintf(to, "%*s%s", (int)gap, "", cell);
-            gap = width - width_of(cell) + 2;
+            gap = width - count_characters(cell) + 2;
         }
         fputc('\n', to);
     }

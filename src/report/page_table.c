@@ -3,7 +3,7 @@
 #include "report/colour.h"
 #include "report/escape.h"
 #include "report/page.h"
-#include "sim/findings.h"
+#include "report/shown.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -28,11 +28,6 @@ void write_rule_name(FILE *file, const settings *all, size_t rule)
     size_t count;
     fprintf(file, "<span class=\"spot\" style=\"background: #%06x\"></span>", rule_colour(rule));
     write_html(file, settings_rules(all, &count)[rule].rule.name);
-}
-
-static double final_theory(const series *of)
-{
-    return of->outcome.diverged_at ? NAN : series_theory(of, of->lead, of->plan.checkpoints - 1);
 }
 
 static html_table plan_table(FILE *file, const task *of)
@@ -87,32 +82,18 @@ static void write_headings(html_table *self)
     fputs("</tr>\n", self->file);
 }
 
-/* Sizes from 100 up to a million read better whole than with an exponent. */
-static void write_number(FILE *file, int digits, double value)
-{
-    bool whole = fabs(value) >= pow(10, digits - 1) && fabs(value) < 1e6;
-    if (isfinite(value))
-        fprintf(file, whole ? "%.*f" : "%.*g", whole ? 0 : digits, value);
-}
-
 static void write_cell(FILE *file, double value, double margin)
 {
-    fputs("<td>", file);
-    write_number(file, 3, value);
-    if (margin > 0 && isfinite(margin)) {
-        fputs("<wbr><small> ± ", file);
-        write_number(file, 2, margin);
-        fputs("</small>", file);
-    }
+    fprintf(file, "<td>%s", show_number(value, 3).text);
+    if (margin > 0 && isfinite(margin))
+        fprintf(file, "<wbr><small> ± %s</small>", show_number(margin, 2).text);
     fputs("</td>", file);
 }
 
 static void write_measures(const html_table *self, const series *of)
 {
     for (metric which = 0; which < METRIC_COUNT; which++) {
-        estimate last = {.mean = NAN, .high = NAN};
-        if (!of->outcome.diverged_at)
-            last = series_estimate(of, which, of->plan.checkpoints - 1);
+        estimate last = final_estimate(of, which);
         if (has_metric(self->metrics, which))
             write_cell(self->file, last.mean, last.high - last.mean);
         if (which == WEIGHT_ERROR && self->theory)
@@ -122,21 +103,16 @@ static void write_measures(const html_table *self, const series *of)
 
 static void write_pace(FILE *file, const findings *found)
 {
-    /* At the end of a converged curve there is only rounding. */
-    fputs("<td>", file);
-    if (isfinite(found->slope) && found->verdict != CONVERGED)
-        fprintf(file, "%.2f", fabs(found->slope) < 0.005 ? 0 : found->slope);
-    fputs("</td>", file);
+    fprintf(file, "<td>%s</td>", show_slope(found).text);
     write_cell(file, round(found->samples_to_target), NAN);
 }
 
 static void write_verdict(FILE *file, const series *of, const findings *found)
 {
-    bool shown = found->verdict != UNDETERMINED || curve_matters(of);
     bool trouble = found->verdict == DIVERGED || found->verdict == GROWING ||
                    found->standing == LOSES_TO_BASELINE;
     fprintf(file, "<td class=\"word%s\">%s</td>", trouble ? " trouble" : "",
-            shown ? verdict_names[found->verdict] : "");
+            show_verdict(of, found));
 }
 
 static void write_remarks(const html_table *self, const series *of, const findings *found,

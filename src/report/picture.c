@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "report/escape.h"
 #include "report/scale.h"
+#include "report/shown.h"
 
 enum {
     BAR_ROOM = 108
@@ -46,10 +47,9 @@ static int write_notes(const picture *self, figure *onto)
     for (size_t k = 0; k < self->rows * self->columns; k++) {
         double along = position(self, self->cells[k]);
         bool on_dark = self->palette == PALETTE_SIGNED ? fabs(along - 0.5) > 0.37 : along > 0.55;
-        bool whole = fabs(self->notes[k]) >= 10 && fabs(self->notes[k]) < 1e6;
         if (isfinite(self->notes[k]))
-            fprintf(onto->data, whole ? "%zu %zu %.0f %d\n" : "%zu %zu %.2g %d\n",
-                    k % self->columns, k / self->columns, self->notes[k], on_dark ? 0xFFFFFF : 0);
+            fprintf(onto->data, "%zu %zu %s %d\n", k % self->columns, k / self->columns,
+                    show_number(self->notes[k], 2).text, on_dark ? 0xFFFFFF : 0);
     }
     figure_end_block(onto);
     return block;

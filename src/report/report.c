@@ -47,7 +47,7 @@ static bool add_figures(album *into, const experiment *results, const task *task
     const source_type *type = settings_source(results->settings);
     const series *first = tasks[tasks[0].series_count == 0].leaders[0];
     /* With a few patterns the pictures tell most, and with many the capacity curves do. */
-    bool memory = type == &patterns_source, few = first->facts.rows <= 10;
+    bool memory = type == &patterns_source, few = first->facts.rows <= FEW_PATTERNS;
     return (!memory || !few || for_subjects(into, results, add_recall)) &&
            add_curves(into, tasks) && for_tasks(into, tasks, add_sweep_lines) &&
            for_tasks(into, tasks, add_sweep_maps) && for_tasks(into, tasks, add_error_parts) &&

@@ -5,7 +5,8 @@
 #include "sim/experiment.h"
 
 enum {
-    TASK_KINDS = 2
+    TASK_KINDS = 2,
+    FEW_PATTERNS = 10 /* up to this many are pictures to look at, not a test of capacity */
 };
 
 typedef struct {

@@ -56,7 +56,7 @@ chart_point trace_final(const series *of, metric which, double x)
 double hopfield_capacity(const series *of)
 {
     /* It is a law of many patterns, and says nothing about a handful of pictures. */
-    bool applies = has_metric(of->metrics, RECALL_RATE) && of->facts.rows > 10;
+    bool applies = has_metric(of->metrics, RECALL_RATE) && of->facts.rows > FEW_PATTERNS;
     return applies ? 0.138 * (double)of->facts.inputs : NAN;
 }
 
