@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/compile.h"
 #include "cli/help.h"
+#include "core/memory.h"
 #include "core/parameter.h"
 #include <errno.h>
 #include <getopt.h>
@@ -70,7 +71,7 @@ static _Noreturn void be_child(const request *asked, examination *shared)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     const int endings[] = {SIGALRM, SIGSEGV, SIGBUS, SIGFPE, SIGINT, SIGTERM};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
         signal(endings[i], SIG_DFL);
     shared->passed = examine(asked, &shared->now, &shared->error);
     shared->finished = true;

@@ -70,8 +70,8 @@ static int choose_command(int argc, char **argv, const cluster *ranks)
                   best.nearest);
     else
         error_set(&error, HEBB_MISTAKE,
-                  "there is no command '%s'; to run a settings file, use -c FILE, and for the rest "
-                  "see --help",
+                  "there is no command '%s'; to run a settings file, use -c FILE, "
+                  "and for the rest see --help",
                   argv[1]);
     return print_error(&error);
 }

@@ -17,26 +17,44 @@ typedef struct {
 } layout;
 
 static const layout terminal = {
-    "",   ": ",  "  ",  ": ",        "",  "\nParameters, with their defaults:\n",
-    "  ", " = ", "  (", ")\n      ", "\n"};
+    .title = "",
+    .after_title = ": ",
+    .fact = "  ",
+    .after_label = ": ",
+    .code = "",
+    .table = "\nParameters, with their defaults:\n",
+    .row = "  ",
+    .after_name = " = ",
+    .after_default = "  (",
+    .after_values = ")\n      ",
+    .after_row = "\n",
+};
 
 static const layout page = {
-    "\n## ", "\n\n", "- **",
-    ":** ",  "`",    "\n| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n",
-    "| `",   "` | ", " | ",
-    " | ",   " |\n"};
+    .title = "\n## ",
+    .after_title = "\n\n",
+    .fact = "- **",
+    .after_label = ":** ",
+    .code = "`",
+    .table = "\n| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n",
+    .row = "| `",
+    .after_name = "` | ",
+    .after_default = " | ",
+    .after_values = " | ",
+    .after_row = " |\n",
+};
 
 static const char page_opening[] =
     "# The rules\n\n"
     "<!-- `make rules-page` writes this page from the rules' own tables. -->\n\n"
     "`hebbsim plugins` lists the rules, and `hebbsim plugins RULE` prints an entry of this page.\n"
     "To add a rule, see [Writing a rule](plugins.md).\n\n"
-    "In the formulas x is the input, t the target, W the weights, y = W x, and x' the transpose "
-    "of\n"
+    "In the formulas x is the input, t the target, W the weights, y = W x, "
+    "and x' the transpose of\n"
     "x. The step g for sample number n, counted from 0, is rate / (1 + n / anneal).\n\n"
     "A rule's parameters go in the section of its name, as in `--set delta.rate=0.01`. A value of\n"
-    "`auto` is chosen to suit the samples, and is reported in `summary.json`. Once `rate` is set "
-    "by\n"
+    "`auto` is chosen to suit the samples, and is reported in `summary.json`. "
+    "Once `rate` is set by\n"
     "hand, `anneal` defaults to `off`.\n";
 
 static const char *const signals[] = {
@@ -101,8 +119,8 @@ static void print_list(const notes *names)
         else
             printf("%-18s cannot be used: %s\n", names->lines[i], error.message);
     }
-    puts("\n`hebbsim plugins RULE` tells more. `hebbsim new-plugin NAME` starts a rule of your "
-         "own.");
+    puts("\n`hebbsim plugins RULE` tells more. "
+         "`hebbsim new-plugin NAME` starts a rule of your own.");
 }
 
 static bool print_page(const notes *names, hebb_error *error)

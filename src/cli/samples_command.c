@@ -85,11 +85,10 @@ static bool write_optimum(FILE *file, const void *context, hebb_error *error)
 
 static bool check_empty(const char *folder, hebb_error *error)
 {
-    return folder_is_empty(folder) ||
-           REFUSE(error,
-                  "%s is not empty; choose another folder, or add --force to replace the samples "
-                  "in it",
-                  folder);
+    return folder_is_empty(folder) || REFUSE(error,
+                                             "%s is not empty; choose another folder, "
+                                             "or add --force to replace the samples in it",
+                                             folder);
 }
 
 static bool check_disk(const exporting *job, hebb_error *error)

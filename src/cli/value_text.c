@@ -85,7 +85,7 @@ char *cut_comment(char *value, bool strict)
     return trim(value);
 }
 
-/* Whether trimming might take off a byte at either end. */
+/* Whether trimming is sure to leave both ends alone. */
 static bool has_plain_ends(const char *text)
 {
     return isgraph((unsigned char)text[0]) && isgraph((unsigned char)text[strlen(text) - 1]);

@@ -207,6 +207,7 @@ bool columns_rest(const table *from, const column_list *taken, column_list *list
     size_t *numbers = start_list(from, from->width, list, error), skipped = 0;
     if (!numbers)
         return false;
+    /* The list starts as a flag for each taken column, and overwrites only flags it has passed. */
     memset(numbers, 0, from->width * sizeof *numbers);
     for (size_t k = 0; taken && k < taken->count; k++)
         numbers[taken->numbers[k]] = 1;

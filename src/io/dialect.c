@@ -99,10 +99,10 @@ static pair_reading judge_pair(const record *line)
     if (!comma || comma == start || decimal_read(start, end, ',', &value) != end)
         return TWO_COLUMNS;
     size_t digits = strspn(comma + 1, "0123456789");
-    bool exponent = comma + 1 + digits<end, padded = digits> 1 && comma[1] == '0';
-    return exponent || padded || digits >= LONG_FRACTION || strncmp(start, "-0,", 3) == 0
-               ? LIKELY_DECIMALS
-               : MAYBE_DECIMALS;
+    bool exponent = comma + 1 + digits != end;
+    bool padded = digits > 1 && comma[1] == '0';
+    bool odd = exponent || padded || digits >= LONG_FRACTION || strncmp(start, "-0,", 3) == 0;
+    return odd ? LIKELY_DECIMALS : MAYBE_DECIMALS;
 }
 
 pair_reading dialect_pairs(const text_sample *sample, size_t first)
@@ -137,7 +137,6 @@ enum {
 
 typedef struct {
     const table *from;
-    const bool *used;
     unsigned char *seen; /* for each column */
     char certain, likely;
     size_t line, column; /* of the first number that is in doubt; line 0 if none is */
@@ -180,7 +179,7 @@ bool dialect_mark(const table *from, const record *records, size_t count, const 
 {
     if (!shows_marks(records, count, from->separator))
         return true;
-    evidence found = {.from = from, .used = used, .seen = allocate(from->width, 1, error)};
+    evidence found = {.from = from, .seen = allocate(from->width, 1, error)};
     if (!found.seen)
         return false;
     cells row = {0};
@@ -200,9 +199,9 @@ bool dialect_mark(const table *from, const record *records, size_t count, const 
         return FAIL(error, "%s: out of memory", from->path);
     if (!found.certain && found.line)
         return REFUSE(error,
-                      "%s:%zu: %s: '%s' may hold a decimal mark or a thousands separator; save "
-                      "the file with commas between cells, decimal points and no thousands "
-                      "separators",
+                      "%s:%zu: %s: '%s' may hold a decimal mark or a thousands separator; "
+                      "save the file with commas between cells, decimal points "
+                      "and no thousands separators",
                       from->path, found.line, column_place(from, found.column).text,
                       found.text.text);
     *mark = (char)(found.certain ? found.certain : found.likely);

@@ -81,8 +81,8 @@ static bool check_use(const results_folder *self, folder_use use, hebb_error *er
 {
     if (use == FOLDER_NEW && path_exists(self->work, IDENTITY_NAME))
         return REFUSE(error,
-                      "%s holds an unfinished run; add --resume to go on with it, or --force "
-                      "to start again",
+                      "%s holds an unfinished run; "
+                      "add --resume to go on with it, or --force to start again",
                       self->path);
     if (use == FOLDER_NEW && !folder_is_empty(self->path))
         return REFUSE(error,

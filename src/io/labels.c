@@ -28,8 +28,8 @@ static bool add_class(label_set *self, const char *name, hebb_error *error)
 {
     if (self->count == MAX_LABELS)
         return REFUSE(error,
-                      "there are more than %d different labels; for a column of measurements, use "
-                      "data.target_columns",
+                      "there are more than %d different labels; "
+                      "for a column of measurements, use data.target_columns",
                       MAX_LABELS);
     if (!self->names && !(self->names = allocate(MAX_LABELS, sizeof(char *), error)))
         return false;

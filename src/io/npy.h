@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#define NPY_MAGIC "\x93NUMPY"
+
 /* Starts an array of float64. Its rows follow as they lie in memory. */
 void npy_write_header(FILE *file, uint64_t rows, uint64_t columns);
 

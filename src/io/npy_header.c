@@ -19,20 +19,28 @@ static const char *value_of(const char *fields, const char *key)
     return found + strspn(found, "'\": ");
 }
 
+/* A plain type is quoted, and one with fields is a list. */
+static excerpt type_as_written(const char *text)
+{
+    if (*text != '[')
+        return excerpt_of(text, strcspn(text, "'\""));
+    const char *close = strchr(text, ']');
+    return excerpt_of(text, close ? (size_t)(close + 1 - text) : strlen(text));
+}
+
 static bool read_type(const char *text, array_layout *array, hebb_error *error)
 {
     char *end = NULL;
     bool plain = strlen(text) > 3 && strchr("<>|=", text[0]) && strchr("biuf", text[1]);
     size_t bytes = plain ? strtoul(text + 2, &end, 10) : 0;
-    bool whole = bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8;
-    if (!plain || (*end != '\'' && *end != '"') ||
-        !(text[1] == 'f' ? bytes > 1 && (whole || bytes == sizeof(long double)) : whole))
+    bool usual = bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8;
+    bool known_size =
+        plain && text[1] == 'f' ? bytes > 1 && (usual || bytes == sizeof(long double)) : usual;
+    if (!plain || !known_size || (*end != '\'' && *end != '"'))
         return REFUSE(error,
-                      "the array's type, '%s', is not a real number, integer or boolean; convert "
-                      "it with astype(float)",
-                      excerpt_of(text, *text == '[' ? strcspn(text, "]") + (strchr(text, ']') != 0)
-                                                    : strcspn(text, "'\""))
-                          .text);
+                      "the array's type, '%s', is not a real number, integer or boolean; "
+                      "convert it with astype(float)",
+                      type_as_written(text).text);
     array->kind = text[1];
     array->item_bytes = bytes;
     array->swapped = text[0] == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '>' : '<');
@@ -98,8 +106,8 @@ static bool read_header(table *self, hebb_error *error)
     uint64_t bytes = array->offset + (uint64_t)array->rows * self->width * array->item_bytes;
     if (bytes != self->file_bytes)
         return REFUSE(error,
-                      "the header's shape of %zu by %zu needs a file of %llu bytes, but it has "
-                      "%zu; it is %s",
+                      "the header's shape of %zu by %zu needs a file of %llu bytes, "
+                      "but it has %zu; it is %s",
                       array->rows, self->width, (unsigned long long)bytes, self->file_bytes,
                       bytes > self->file_bytes ? "cut short" : "damaged, or holds several arrays");
     return true;

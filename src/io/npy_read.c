@@ -2,7 +2,6 @@
 #include "core/memory.h"
 #include "core/team.h"
 #include "io/decimal.h"
-#include "io/output.h"
 #include "io/table.h"
 #include <float.h>
 #include <hebbsim/rule.h>

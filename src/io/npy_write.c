@@ -21,7 +21,7 @@ void npy_write_header(FILE *file, uint64_t rows, uint64_t columns)
     snprintf(fields, sizeof fields,
              "{'descr': '%cf8', 'fortran_order': False, 'shape': (%" PRIu64 ", %" PRIu64 "), }",
              __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>', rows, columns);
-    fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER_BYTES - PREFIX_BYTES, 0,
+    fprintf(file, NPY_MAGIC "%c%c%c%c%-*s\n", 1, 0, HEADER_BYTES - PREFIX_BYTES, 0,
             HEADER_BYTES - PREFIX_BYTES - 1, fields);
 }
 

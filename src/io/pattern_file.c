@@ -1,5 +1,6 @@
 /* Loads a pattern file, tells its format from its first bytes, and holds it to the limits. */
 #include "core/memory.h"
+#include "io/npy.h"
 #include "io/pattern_formats.h"
 #include <ctype.h>
 #include <errno.h>
@@ -69,7 +70,7 @@ static bool parse(pattern_bytes *file, pattern_list *into, hebb_error *error)
     if (magic[0] == 'P' && isdigit((unsigned char)magic[1]) &&
         (isspace((unsigned char)magic[2]) || magic[2] == '#'))
         return pbm_parse(file, into, error);
-    if (strncmp(magic, "\x93NUMPY", 6) == 0)
+    if (strncmp(magic, NPY_MAGIC, strlen(NPY_MAGIC)) == 0)
         return pattern_array_read(file, into, error);
     if (memchr(file->start, '\0', (size_t)(file->end - file->start)))
         return REFUSE(error,

@@ -177,8 +177,8 @@ static bool has_decimal_commas(const pattern_line *line)
     return false;
 }
 
-/* Copies a cell in plain ASCII with a decimal point, and returns where it ends. One too long is cut
- * with a ?. */
+/* Copies a cell in plain ASCII with a decimal point, and returns where it ends.
+ * One that is too long is cut short, and ends in a question mark. */
 static const char *copy_cell(const char *at, const char *end, bool decimal_commas, char *cell)
 {
     size_t length = 0;

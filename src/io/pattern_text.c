@@ -27,8 +27,7 @@ typedef struct {
     parting at_blanks; /* at blank lines only */
 } reading;
 
-/* Takes the line at `at`, ended by LF, CR, CR LF or the CR CR LF of a double conversion, and moves
- * on. */
+/* Moves past a line. It ends in LF, CR, CR LF, or the CR CR LF of a double conversion. */
 static pattern_line take_line(const char **at)
 {
     const char *start = *at, *end = start + strcspn(start, "\r\n");

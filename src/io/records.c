@@ -1,6 +1,7 @@
 /* Finds where records end: at LF, CR or both, unless inside quotes. */
 #include "io/records.h"
 #include "core/memory.h"
+#include "io/npy.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +51,7 @@ static bool check_start(record_reader *self, hebb_error *error)
         starts_with(text, self->filled, "\xfe\xff") || memchr(text, 0, smaller(self->filled, 4)))
         return REFUSE(error, "%s:1: this is not UTF-8 text, and may be UTF-16; save it as UTF-8",
                       self->path);
-    if (starts_with(text, self->filled, "\x93NUMPY"))
+    if (starts_with(text, self->filled, NPY_MAGIC))
         return REFUSE(error, "%s: a .npy array must be a file, not a pipe", self->path);
     if (starts_with(text, self->filled, "\xef\xbb\xbf"))
         self->used = 3;
@@ -132,8 +133,8 @@ bool records_next(record_reader *self, hebb_error *error)
             break;
         if (!enough && capacity >= MAX_RECORD_BYTES)
             return REFUSE(error,
-                          "%s:%zu: the row is longer than the limit of %d MiB; is a closing quote "
-                          "missing?",
+                          "%s:%zu: the row is longer than the limit of %d MiB; "
+                          "is a closing quote missing?",
                           self->path, lines + 1, MAX_RECORD_BYTES >> 20);
         capacity *= enough ? 1 : 2;
     }

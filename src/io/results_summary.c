@@ -1,6 +1,7 @@
 /* summary.json. Series are written one at a time, so that a long sweep needs no large tree. */
 #include "io/results.h"
 
+#include "core/memory.h"
 #include "io/folder.h"
 #include "io/output.h"
 #include "sim/findings.h"
@@ -109,7 +110,7 @@ static json_t *series_json(const settings *all, const series *of)
         {"verdict", json_string(verdict_names[found.verdict])},
     };
     json_t *object = json_object();
-    for (size_t k = 0; k < sizeof members / sizeof *members; k++)
+    for (size_t k = 0; k < COUNT_OF(members); k++)
         object = with_member(object, members[k].key, members[k].value);
     return object;
 }

@@ -1,5 +1,6 @@
 /* Tells the two formats of table apart by their first bytes. */
 #include "io/table.h"
+#include "io/npy.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -19,9 +20,9 @@ bool table_open(table *self, const char *path, header_choice header, const char 
     if (self->file < 0 || fstat(self->file, &status) != 0)
         return REFUSE(error, "%s: %s", path, strerror(errno));
     self->file_bytes = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
-    char magic[6];
+    char magic[sizeof NPY_MAGIC - 1];
     if (pread(self->file, magic, sizeof magic, 0) == sizeof magic &&
-        memcmp(magic, "\x93NUMPY", sizeof magic) == 0)
+        memcmp(magic, NPY_MAGIC, sizeof magic) == 0)
         return npy_open(self, error);
     self->text = (record_reader){.path = path, .file = self->file, .size = self->file_bytes};
     return text_open(self, header, error);

@@ -1,5 +1,6 @@
 /* A record of plain numbers is read in one sweep. Any other goes through libcsv, cell by cell. */
 #include "io/text_row.h"
+#include "core/memory.h"
 #include "io/decimal.h"
 #include <math.h>
 #include <string.h>
@@ -55,8 +56,8 @@ static const char *remedy(const row_format *format, size_t column, cell text)
                    ? "other cells have decimal points, so use those, and no thousands separators"
                    : "other cells have decimal commas, so use those, and no thousands separators";
     if (strpbrk(text.text, "0123456789") && text.text[0] != '#')
-        return "write it as in -1234.5, with no unit or thousands separator, or choose other "
-               "columns";
+        return "write it as in -1234.5, with no unit or thousands separator, "
+               "or choose other columns";
     if (!format->from->numeric[column])
         return "a column of words can be data.labels, but neither an input nor a target";
     return "mend the cell, name it in data.missing, or choose other columns";
@@ -109,7 +110,7 @@ static bool read_any(const row_format *format, const record *line, cells *row, d
 static bool is_missing_label(const row_format *format, cell label)
 {
     static const char *const words[] = {"NA", "NaN", "nan", "N/A", "n/a", "#N/A"};
-    for (size_t k = 0; k < sizeof words / sizeof *words; k++)
+    for (size_t k = 0; k < COUNT_OF(words); k++)
         if (strlen(words[k]) == label.length && memcmp(words[k], label.text, label.length) == 0)
             return true;
     double value = 0;

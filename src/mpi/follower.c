@@ -12,7 +12,7 @@ static offer ask_leader(void *context, job **taken)
 {
     following *self = context;
     pthread_mutex_lock(&self->line);
-    send_signal(LEADER, TAG_ASK);
+    send_tag(LEADER, TAG_ASK);
     MPI_Status reply;
     MPI_Probe(LEADER, MPI_ANY_TAG, MPI_COMM_WORLD, &reply);
     if (reply.MPI_TAG == TAG_PLACE)

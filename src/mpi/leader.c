@@ -16,7 +16,7 @@ static void answer(const shift *here, int rank)
     if (found == JOB_GIVEN)
         send_job(rank, taken);
     else
-        send_signal(rank, found == JOB_LATER ? TAG_LATER : TAG_NONE);
+        send_tag(rank, found == JOB_LATER ? TAG_LATER : TAG_NONE);
     job_close(taken);
 }
 
@@ -60,7 +60,7 @@ static int tell_followers(message_tag tag)
     int ranks;
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     for (int rank = LEADER + 1; rank < ranks; rank++)
-        send_signal(rank, tag);
+        send_tag(rank, tag);
     return ranks - 1;
 }
 

@@ -7,7 +7,7 @@
 
 static const struct timespec BETWEEN_LOOKS = {.tv_nsec = 200000};
 
-void send_signal(int to, message_tag tag)
+void send_tag(int to, message_tag tag)
 {
     MPI_Send(NULL, 0, MPI_BYTE, to, (int)tag, MPI_COMM_WORLD);
 }

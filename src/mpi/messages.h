@@ -28,7 +28,8 @@ typedef enum {
 /* Long enough that jobs seldom travel for the sake of a shift's end. */
 #define RANK_SHIFT_SECONDS 1.0
 
-void send_signal(int to, message_tag tag);
+/* A message that is only its tag. */
+void send_tag(int to, message_tag tag);
 
 /* Waits without spinning, since the core has other work. Leaves the message unread. */
 MPI_Status await_message(int from);

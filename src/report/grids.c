@@ -115,8 +115,14 @@ static void frame_around(figure *onto, const char *title, const lattice *grids, 
     }
     double half = 0.53 * fmax(x.most - x.least, y.most - y.least) + margin;
     double middle_x = (x.least + x.most) / 2, middle_y = (y.least + y.most) / 2;
-    figure_panel(
-        onto, &(panel){SIDE, SIDE, 76, right, 58, title, "x, in input cells", "y, in input cells"});
+    figure_panel(onto, &(panel){.width = SIDE,
+                                .height = SIDE,
+                                .left = 76,
+                                .right = right,
+                                .below = 58,
+                                .title = title,
+                                .x_label = "x, in input cells",
+                                .y_label = "y, in input cells"});
     scale_write(&(scale){.low = middle_x - half, .high = middle_x + half}, 'x', SIDE,
                 onto->commands);
     scale_write(&(scale){.low = middle_y - half, .high = middle_y + half}, 'y', SIDE,

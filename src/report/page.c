@@ -168,8 +168,8 @@ bool write_page(FILE *file, const void *context, hebb_error *error)
         if (self->tasks[k].series_count > 0)
             write_task_table(file, &self->tasks[k]);
     if (self->tasks[0].series_count > 0 && self->tasks[1].series_count > 0)
-        fputs("<p>Continuous and binary samples are different tasks: compare rules only within "
-              "one.</p>\n",
+        fputs("<p>Continuous and binary samples are different tasks: "
+              "compare rules only within one.</p>\n",
               file);
     write_notes(file, &request->results->notes);
     if (!write_figures(file, self->figures, error))

@@ -50,8 +50,8 @@ static bool add_bias_and_variance(album *into, const task *of, chart charts[2])
           made.caption);
     lineup_explain(&lines, made.caption);
     if (lines.shown[0]->plan.trials < 4)
-        fputs(" One pair of trials gives no interval, so a bias² far below the variance may be "
-              "chance.",
+        fputs(" One pair of trials gives no interval, "
+              "so a bias² far below the variance may be chance.",
               made.caption);
     trace_explain(charts, 2, made.caption);
     if (cropped)

@@ -31,7 +31,14 @@ static void draw_scatter(const subject *best, const predictions *found, size_t f
 
     char y_label[LABEL_SIZE];
     snprintf(y_label, sizeof y_label, "predicted by %s", best->of->plugin->rule.name);
-    figure_panel(onto, &(panel){side, side, 92, 24, 58, title, "actual", y_label});
+    figure_panel(onto, &(panel){.width = side,
+                                .height = side,
+                                .left = 92,
+                                .right = 24,
+                                .below = 58,
+                                .title = title,
+                                .x_label = "actual",
+                                .y_label = y_label});
     scale both = {0};
     scale_fit(&both, span, false);
     scale_write(&both, 'x', side, onto->commands);

@@ -68,8 +68,8 @@ void trace_capacity(chart *onto, double capacity, FILE *caption)
     if (capacity <= 4 * onto->x.high)
         chart_add_guide(onto, true, capacity, 0, "0.138 n");
     fprintf(caption,
-            " With feedback and no diagonal, Hebb's rule holds about 0.138 n = %.1f random "
-            "patterns.",
+            " With feedback and no diagonal, "
+            "Hebb's rule holds about 0.138 n = %.1f random patterns.",
             capacity);
 }
 
