@@ -78,6 +78,8 @@ TEST(a_path_that_is_cut_short_leads_nowhere)
     memset(here + 1, '/', PATH_MAX);
     write_text("state", "");
     CHECK(path_exists(".", "state") && !path_exists(here, "state") && !path_exists(here, "other"));
+    remove_tree(path_in(here, "other").text);
+    CHECK(file_exists("state"));
 }
 
 #define JOB HEBBSIM " -c job.ini --no-plots -q"

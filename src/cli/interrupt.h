@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 enum {
-    SIGNALLED = 128 /* and the signal's number make the exit status */
+    SIGNALLED = 128 /* plus the signal's number is the exit status */
 };
 
 /* The number of the signal that asked the run to stop, or 0. */

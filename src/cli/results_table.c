@@ -197,8 +197,8 @@ static void print_automatic_rates(const task *self)
         if (!one->automatic_rate || one->traits.no_rate || (told && told->rule == one->rule))
             continue;
         told = one;
-        shown_number rate = show_number(one->setup.rate, 3),
-                     anneal = show_number(one->setup.anneal, 3);
+        shown_number rate = show_number(one->setup.rate, 3);
+        shown_number anneal = show_number(one->setup.anneal, 3);
         char point[256];
         series_point(one, self->results->settings, point, sizeof point);
         printf("  %s used an automatic rate of %s, anneal %s%s%s.\n", one->plugin->rule.name,

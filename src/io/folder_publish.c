@@ -29,8 +29,8 @@ static void remove_earlier_results(const char *folder)
     if (!realpath(folder, root))
         return;
     path_text path = path_in(root, SUMMARY_NAME);
-    json_t *summary = json_load_file(path.text, 0, NULL),
-           *files = json_object_get(summary, "files");
+    json_t *summary = json_load_file(path.text, 0, NULL);
+    json_t *files = json_object_get(summary, "files");
     for (size_t i = 0; i < json_array_size(files); i++) {
         const char *name = json_string_value(json_array_get(files, i));
         if (name)

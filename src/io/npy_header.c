@@ -33,9 +33,9 @@ static bool read_type(const char *text, array_layout *array, hebb_error *error)
     char *end = NULL;
     bool plain = strlen(text) > 3 && strchr("<>|=", text[0]) && strchr("biuf", text[1]);
     size_t bytes = plain ? strtoul(text + 2, &end, 10) : 0;
-    bool usual = bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8;
-    bool known_size =
-        plain && text[1] == 'f' ? bytes > 1 && (usual || bytes == sizeof(long double)) : usual;
+    bool known_size = bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8;
+    if (plain && text[1] == 'f')
+        known_size = bytes > 1 && (known_size || bytes == sizeof(long double));
     if (!plain || !known_size || (*end != '\'' && *end != '"'))
         return REFUSE(error,
                       "the array's type, '%s', is not a real number, integer or boolean; "

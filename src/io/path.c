@@ -12,7 +12,9 @@
 path_text path_in(const char *folder, const char *name)
 {
     path_text joined;
-    snprintf(joined.text, sizeof joined.text, "%s/%s", folder, name);
+    /* It must not be left ending in a slash, which nftw would drop. */
+    if (snprintf(joined.text, sizeof joined.text, "%s/%s", folder, name) >= PATH_MAX)
+        memset(joined.text + PATH_MAX - strlen("..."), '.', strlen("..."));
     return joined;
 }
 
