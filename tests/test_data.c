@@ -209,6 +209,22 @@ TEST(an_outsize_row_is_named_and_the_advice_works)
     CHECK_BELOW(final("rls", "train_error"), 1.01 * final("pseudoinverse", "train_error"));
 }
 
+TEST(a_loggers_mark_is_noticed_only_far_from_its_column)
+{
+    const char *run = TABLE "--plugin=pseudoinverse --set data.target_columns=y";
+    write_text("t.csv", "a,b,y\n20,1,200\n21,3,-250\n22,-999,999\n19,2,800\n");
+    CHECK_CONTAINS(REQUIRE_DONE(run_hebbsim("%s", run)).err, "t.csv:4: column 2 holds -999");
+    CHECK_LACKS(REQUIRE_DONE(run_hebbsim("%s --set data.input_columns=a", run)).err, "far from");
+    CHECK_LACKS(REQUIRE_DONE(run_hebbsim("%s --set data.missing=-999", run)).err, "far from");
+}
+
+TEST(a_header_in_the_middle_is_refused_as_such)
+{
+    write_text("t.csv", "t1,y\n1,2\n2,4\nt1,y\n3,6\n");
+    CHECK_REFUSED(run_hebbsim(TABLE "--set data.target_columns=y"), "t.csv:4",
+                  "header is repeated");
+}
+
 TEST(a_class_without_training_rows_is_named)
 {
     write_text("t.csv", "x,k\n1,a\n-1,b\n2,a\n-2,b\n5,c\n6,c\n");

@@ -154,11 +154,6 @@ static void put_row(text_table *table, const task *self, const series *one)
     put_findings(table, self, one);
 }
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void print_heading(const task *self)
 {
     const series *first = self->first;

@@ -3,6 +3,7 @@
 #define CORE_ERROR_H
 
 #include <hebbsim/hebbsim.h>
+#include <stdint.h>
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
@@ -15,6 +16,11 @@ PRINTF_LIKE(2) void error_locate(hebb_error *error, const char *format, ...);
 #define REFUSE(error, ...) (error_set(error, HEBB_MISTAKE, __VA_ARGS__), false)
 #define FAIL(error, ...) (error_set(error, HEBB_FAILURE, __VA_ARGS__), false)
 #define LOCATE(error, ...) (error_locate(error, __VA_ARGS__), false)
+
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 /* Things that the user should hear, though the run goes on. Start from {0}. */
 typedef struct {

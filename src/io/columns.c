@@ -257,9 +257,9 @@ static bool match_places(const table *from, const column_list *wanted, column_li
         return true;
     if (!wanted->numbers || wanted->table_width == wanted->count)
         return REFUSE(error, "%s has %zu column%s of numbers, but needs %zu", from->path,
-                      list->count, list->count == 1 ? "" : "s", wanted->count);
+                      list->count, plural(list->count), wanted->count);
     return REFUSE(error, "%s has %zu column%s; it needs %sthe %zu of the training table%s",
-                  from->path, from->width, from->width == 1 ? "" : "s",
+                  from->path, from->width, plural(from->width),
                   wanted->names ? "a header with names, or " : "", wanted->table_width,
                   ascending ? ", or just those that were used" : "");
 }

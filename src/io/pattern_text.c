@@ -176,7 +176,7 @@ static bool check_heights(const reading *self, const parting *parts, hebb_error 
                       "%s:%zu: this picture has %zu row%s, but the one at line %zu has %zu; all "
                       "must be as tall%s",
                       self->file->path, parts->odd.line, parts->odd.height,
-                      parts->odd.height == 1 ? "" : "s", parts->first.line, height,
+                      plural(parts->odd.height), parts->first.line, height,
                       self->drawn ? "" : ". If each row is a pattern, leave no gaps between rows");
     if (!self->file->expected.rows && blanks_part_evenly(self) && height != between_blanks)
         return REFUSE(error,

@@ -106,7 +106,7 @@ static void note_skipped(const layout *self)
     size_t above = smaller(self->header, self->first);
     if (above > 0)
         notes_add(into->notes, "%s: skipped %zu line%s of text above the table", into->path, above,
-                  above == 1 ? "" : "s");
+                  plural(above));
     if (self->header != SIZE_MAX && self->lines[self->header].numbers > 0 &&
         self->lines[self->header].words > 0)
         notes_add(into->notes, "%s:%zu: took this line as the header, though some of it is numbers",

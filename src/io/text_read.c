@@ -196,7 +196,7 @@ static bool read_windows(reading *job, hebb_error *error)
                       from->path, job->totals_line);
     if (job->hidden > 0)
         notes_add(from->notes, "%s:%zu: skipped %zu row%s with # in front, from here on",
-                  from->path, job->first_hidden, job->hidden, job->hidden == 1 ? "" : "s");
+                  from->path, job->first_hidden, job->hidden, plural(job->hidden));
     return true;
 }
 

@@ -51,6 +51,8 @@ static const char *remedy(const row_format *format, size_t column, cell text)
 {
     if (!is_utf8(text.text) || strlen(text.text) < text.length)
         return "save the file as UTF-8";
+    if (format->from->names && strcmp(text.text, format->from->names[column]) == 0)
+        return "the header is repeated here, as where logs are joined, so remove this line";
     if (cell_guess(text) == CELL_NUMBER)
         return format->mark == '.'
                    ? "other cells have decimal points, so use those, and no thousands separators"
@@ -94,8 +96,8 @@ static bool read_any(const row_format *format, const record *line, cells *row, d
         return REFUSE(error,
                       "the row '%s' has %zu cell%s, but the table has %zu; mend it, or "
                       "start it with # to skip it",
-                      excerpt_of(line->text, line->length).text, row->count,
-                      row->count == 1 ? "" : "s", from->width);
+                      excerpt_of(line->text, line->length).text, row->count, plural(row->count),
+                      from->width);
     for (size_t c = 0; c < from->width; c++)
         if (format->numbers[c] && !read_number(format, c, row->of[c], &values[c], error))
             return LOCATE(error, "%s", column_place(from, c).text);

@@ -2,6 +2,7 @@
 #include "sim/data/advice.h"
 #include "core/matrix.h"
 #include "core/memory.h"
+#include "sim/data/dropouts.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,7 @@
 #define SLOW_COLUMNS 5e3 /* of the mean x'x to the second moment in the weakest direction */
 #define SLOW_ROWS 2e4    /* of the largest x'x to the square of a typical input */
 
-#define UNEVEN "The input columns differ in scale or lie far from 0, which can slow it: try "
+#define UNEVEN "The input columns differ in scale or lie far from 0, which can hinder it: try "
 
 /* A geometric mean stands for the typical row, since the outsize ones sway the plain mean. */
 static bool advise_on_rows(data_samples *self, notes *said, hebb_error *error)
@@ -128,6 +129,10 @@ bool data_advise(data_samples *self, column_summary x, column_summary t, notes *
     note_if_wiped_out(&self->inputs, x, "input", said);
     note_if_wiped_out(&self->config->targets, t, "target", said);
     note_unseen_classes(self, t, said);
+    const row_set *train = &self->sets[TRAIN];
+    note_dropouts(&train->of->x, train->rows, train->count, said);
+    if (!self->config->files.labels)
+        note_dropouts(&train->of->t, train->rows, train->count, said);
     advise_on_columns(self, x, t, said);
     return self->base.facts.input.binary || advise_on_rows(self, said, error);
 }

@@ -36,7 +36,7 @@ static bool keep_usable(const data_samples *self, const paired_rows *from, row_s
     }
     if (filled > 0)
         notes_add(said, "%s: put %g for the missing values in %zu row%s", from->x.path,
-                  self->inputs.missing_as.value, filled, filled == 1 ? "" : "s");
+                  self->inputs.missing_as.value, filled, plural(filled));
     char place[sizeof error->message / 2] = "";
     if (dropped > 0)
         locate_gap(from, first_dropped, place, sizeof place);
@@ -60,8 +60,7 @@ static bool hold_out(const data_config *config, row_set *train, row_set *test, h
     size_t rows = train->count, held = (size_t)llround(config->holdout * (double)rows);
     if (held == 0 || held == rows)
         return REFUSE(error, "data.holdout: %g of %zu row%s leaves none for %s", config->holdout,
-                      rows, rows == 1 ? "" : "s",
-                      held ? "training; lower it" : "testing; raise it");
+                      rows, plural(rows), held ? "training; lower it" : "testing; raise it");
     *test = (row_set){train->of, .rows = reserve(held, sizeof(uint32_t), error)};
     if (!test->rows)
         return false;
