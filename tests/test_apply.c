@@ -48,6 +48,7 @@ TEST(rows_with_missing_values_keep_their_place)
     CHECK_TEXT(text.out,
                test_format("y\n\"\"\n%.17g\n\"\"\n\"\"\n%.17g\n", y.values[1], y.values[4]));
     CHECK_CONTAINS(text.err, "3 of 5 rows");
+    CHECK_TEXT(REQUIRE_DONE(run_shell("cat new.csv | " HEBBSIM " " APPLY "-")).out, text.out);
 }
 
 /* Enough rows for many blocks, with a gap in every seventh. */

@@ -8,6 +8,7 @@
 #include "io/prediction_file.h"
 #include <getopt.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #define USAGE "hebbsim apply MODEL_DIR INPUTS [-o FILE]"
@@ -32,7 +33,7 @@ static bool parse_request(request *self, int argc, char **argv, hebb_error *erro
     if (argc - optind != 2)
         return self->help || REFUSE(error, "name a model and a file of inputs: " USAGE);
     self->folder = argv[optind];
-    self->inputs = argv[optind + 1];
+    self->inputs = strcmp(argv[optind + 1], "-") == 0 ? "/dev/stdin" : argv[optind + 1];
     return true;
 }
 

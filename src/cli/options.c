@@ -25,8 +25,12 @@ static const struct option long_options[] = {
     {"version", no_argument, NULL, VERSION},   {0},
 };
 
-void options_usage(FILE *to)
+void options_describe(const options *self)
 {
+    if (self->version) {
+        puts("hebbsim " PACKAGE_VERSION);
+        return;
+    }
     fputs("hebbsim runs Hebbian learning rules and measures how they learn.\n"
           "\n"
           "Usage:\n"
@@ -55,7 +59,7 @@ void options_usage(FILE *to)
           "  hebbsim -c example.ini --plugin=modified_hebb\n"
           "  hebbsim --plugin=hebb,delta --set gaussian.correlation=0.8\n"
           "  hebbsim --plugin=delta --set sweep.delta.rate=0.001:0.008:0.001\n",
-          to);
+          stdout);
 }
 
 static bool set_once(const char **into, const char *option, const char *value, hebb_error *error)

@@ -18,6 +18,8 @@ typedef struct {
 /* argv[0] is the program or the command word. Free the options either way. */
 bool options_parse(options *self, int argc, char **argv, hebb_error *error);
 void options_free(options *self);
-void options_usage(FILE *to);
+
+/* Prints the version if that was asked for, and otherwise the usage. */
+void options_describe(const options *self);
 
 #endif

@@ -209,10 +209,8 @@ int run_command(int argc, char **argv, const cluster *ranks)
     bool parsed = options_parse(&self.options, argc, argv, &error), speaks = !ranks || ranks->leads;
     if (!parsed || !(argc == 1 || self.options.help || self.options.version))
         status = run_experiment(&self, parsed, &error);
-    else if (speaks && self.options.version)
-        puts("hebbsim " PACKAGE_VERSION);
     else if (speaks)
-        options_usage(stdout);
+        options_describe(&self.options);
 
     identity_free(&self.identity);
     experiment_free(&self.experiment);

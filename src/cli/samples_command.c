@@ -215,7 +215,7 @@ static bool check_options(const options *given, hebb_error *error)
 static bool obey(const options *given, notes *warnings, hebb_error *error)
 {
     if (given->help || given->version) {
-        options_usage(stdout);
+        options_describe(given);
         return true;
     }
     if (!check_options(given, error))
