@@ -68,6 +68,12 @@ typedef struct {
     double *sums;
 } summing;
 
+/* The sums of t x' come first, two strips to a task, since their rows are the longest. */
+static size_t target_tasks(size_t outputs)
+{
+    return (strips(outputs) + 1) / 2;
+}
+
 static void add_strip(void *context, size_t index, void *scratch)
 {
     (void)scratch;
@@ -77,13 +83,14 @@ static void add_strip(void *context, size_t index, void *scratch)
     size_t count = batch->count;
     const double *faded = sums_fade(batch->setup) ? batch->digest : batch->inputs;
     double keep = pow(batch->setup->parameters[FORGETTING], (double)count);
-    if (index == 0) {
-        batch->host->multiply(job->sums + n * n, n, keep, 1,
-                              columns_of(batch->targets, count, m, 0, m),
+    if (index < target_tasks(m)) {
+        size_t first = index * 2 * STRIP, end = least(first + 2 * (size_t)STRIP, m);
+        batch->host->multiply(job->sums + (n + first) * n, n, keep, 1,
+                              columns_of(batch->targets, count, m, first, end),
                               hebb_view(faded, count, n, n));
         return;
     }
-    size_t first = strip_start(n, index - 1), end = least(first + STRIP, n);
+    size_t first = strip_start(n, index - target_tasks(m)), end = least(first + STRIP, n);
     batch->host->multiply(job->sums + first * n, n, keep, 1,
                           columns_of(batch->inputs, count, n, first, end),
                           hebb_view(faded, count, end, n));
@@ -92,8 +99,8 @@ static void add_strip(void *context, size_t index, void *scratch)
 static void sums_update(const hebb_batch *batch, const hebb_panel *panel)
 {
     size_t n = batch->setup->source->inputs;
-    share_out(batch->host, batch->count * n * (n + panel->units), 1 + strips(n), add_strip,
-              &(summing){batch, panel->state});
+    share_out(batch->host, batch->count * n * (n + panel->units),
+              target_tasks(panel->units) + strips(n), add_strip, &(summing){batch, panel->state});
 }
 
 /* LAPACK reads by columns, and so sees an upper triangle, and the weights as right-hand sides. */
