@@ -34,12 +34,12 @@ static hebb_matrix block_of(const learner *by, const double *rows, size_t first,
     return hebb_view(rows + first * by->inputs, count, by->inputs, by->inputs);
 }
 
-static void pack_if_binary(const learner *by, staged_batch *staged)
+static void pack_if_binary(const learner *by, staged_batch *staged, bool pays)
 {
     const hebb_range *range = &by->setup.source->input;
     hebb_matrix g = block_of(by, transformed_inputs(by, staged), 0, staged->batch.count);
-    staged->packed =
-        range->binary && by->inputs >= LEAST_PACKED && pack_samples(staged->words, g, range->least);
+    staged->packed = pays && range->binary && by->inputs >= LEAST_PACKED &&
+                     pack_samples(staged->words, g, range->least);
 }
 
 static size_t block_samples(const staged_batch *staged)
@@ -49,7 +49,8 @@ static size_t block_samples(const staged_batch *staged)
 
 static void stage_blocks(const learner *by, staged_batch *staged)
 {
-    pack_if_binary(by, staged);
+    /* Packed blocks are longer, and only many units repay their larger triangles. */
+    pack_if_binary(by, staged, by->outputs > PANEL);
     size_t n = by->inputs, side = block_samples(staged);
     const double *x = staged->batch.inputs, *g = transformed_inputs(by, staged);
     for (size_t first = 0; first < staged->batch.count; first += side) {
@@ -192,7 +193,7 @@ static void train_blocks(const learner *by, const staged_batch *staged, const he
 
 static void stage_sums(const learner *by, staged_batch *staged)
 {
-    pack_if_binary(by, staged);
+    pack_if_binary(by, staged, true);
     memset(staged->norms2, 0, staged->batch.count * sizeof *staged->norms2);
 }
 
