@@ -2,6 +2,7 @@
 #include "support/harness.h"
 #include "support/random.h"
 
+#include "core/activation.h"
 #include "core/binary_product.h"
 #include "core/matrix.h"
 #include "core/thin_product.h"
@@ -151,5 +152,32 @@ TEST(packing_notices_one_stray_value_anywhere)
         double x[COUNT * VALUES] = {0};
         x[k] = strays[k % COUNT_OF(strays)];
         CHECK(!pack_samples(words, hebb_view(x, COUNT, VALUES, VALUES), 0));
+    }
+}
+
+static double plain_noisy_or(const double *w, const double *x, size_t inputs)
+{
+    double none = 1;
+    for (size_t j = 0; j < inputs; j++)
+        none *= 1 - fmax(w[j], 0) * fmax(x[j], 0);
+    return 1 - none;
+}
+
+TEST(noisy_or_matches_a_plain_loop_on_binary_and_graded_inputs)
+{
+    enum {
+        INPUTS = 9,
+        COUNT = 5
+    };
+    for (size_t m = 1; m < 70; m += 8) {
+        hebb_matrix w = random_view(m, INPUTS, false, 1);
+        hebb_matrix x =
+            m % 16 == 1 ? binary_view(COUNT, INPUTS, 0) : random_view(COUNT, INPUTS, false, 2);
+        double *y = test_allocate(COUNT * m, sizeof *y);
+        REQUIRE(predict(HEBB_NOISY_OR, w, x, y));
+        for (size_t k = 0; k < COUNT * m; k++)
+            CHECK_NEAR(y[k],
+                       plain_noisy_or(w.data + k % m * INPUTS, x.data + k / m * INPUTS, INPUTS),
+                       1e-14);
     }
 }
