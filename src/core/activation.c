@@ -90,12 +90,15 @@ HEBB_VECTORISED static void noisy_or_panel(void *context, size_t index, void *sc
         noisy_or_units(job, index * UNITS, UNITS, scratch);
 }
 
-static double activate(hebb_activation activation, double net)
+void activate(hebb_activation activation, double *net, size_t count)
 {
-    if (activation == HEBB_TANH)
-        return tanh(net);
     double off = activation == HEBB_SIGN ? -1 : 0;
-    return net >= 0 ? 1 : off;
+    if (activation == HEBB_TANH)
+        for (size_t k = 0; k < count; k++)
+            net[k] = tanh(net[k]);
+    else if (activation == HEBB_STEP || activation == HEBB_SIGN)
+        for (size_t k = 0; k < count; k++)
+            net[k] = net[k] >= 0 ? 1 : off;
 }
 
 bool predict(hebb_activation activation, hebb_matrix weights, hebb_matrix x, double *y)
@@ -104,7 +107,6 @@ bool predict(hebb_activation activation, hebb_matrix weights, hebb_matrix x, dou
         return team_for(pieces(weights.rows, UNITS), (UNITS + 1) * weights.columns * sizeof *y,
                         noisy_or_panel, &(prediction){weights, x, y});
     multiply(y, weights.rows, 0, 1, x, hebb_transposed(weights));
-    for (size_t k = 0; activation != HEBB_LINEAR && k < x.rows * weights.rows; k++)
-        y[k] = activate(activation, y[k]);
+    activate(activation, y, x.rows * weights.rows);
     return true;
 }

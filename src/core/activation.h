@@ -9,4 +9,7 @@ extern const char *const activation_names[HEBB_NOISY_OR + 1];
 /* Fills y, x.rows by weights.rows. Both views are plain rows. False if memory ran out. */
 bool predict(hebb_activation activation, hebb_matrix weights, hebb_matrix x, double *y);
 
+/* Turns net inputs into outputs. Those of a noisy OR are outputs already. */
+void activate(hebb_activation activation, double *net, size_t count);
+
 #endif

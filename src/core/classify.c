@@ -23,5 +23,6 @@ bool predict_classes(hebb_activation activation, hebb_matrix weights, hebb_matri
         return false;
     for (size_t r = 0; r < x.rows; r++)
         classes[r] = largest(y + r * weights.rows, weights.rows);
-    return ranking == activation || predict(activation, weights, x, y);
+    activate(activation, y, x.rows * weights.rows);
+    return true;
 }
