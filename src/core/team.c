@@ -153,7 +153,8 @@ bool team_for(size_t count, size_t scratch_bytes, team_task *task, void *context
 {
     if (count == 0)
         return true;
-    loop self = {count, scratch_bytes, task, context, .shares = 1, .taken = &(atomic_size_t){0}};
+    atomic_size_t taken = 0;
+    loop self = {count, scratch_bytes, task, context, .shares = 1, .taken = &taken};
     if (innermost)
         run_inner(&self);
     else

@@ -56,10 +56,11 @@ HEBB_VECTORISED static void sums_digest(const hebb_batch *batch)
         return;
     size_t n = batch->setup->source->inputs;
     double *faded = batch->digest, share = 1;
-    for (size_t s = batch->count; s-- > 0; share *= batch->setup->parameters[FORGETTING]) {
+    for (size_t s = batch->count; s-- > 0;) {
 #pragma omp simd
         for (size_t j = s * n; j < (s + 1) * n; j++)
             faded[j] = share * batch->inputs[j];
+        share *= batch->setup->parameters[FORGETTING];
     }
 }
 
