@@ -51,6 +51,22 @@ TEST(rows_with_missing_values_keep_their_place)
     CHECK_TEXT(REQUIRE_DONE(run_shell("cat new.csv | " HEBBSIM " " APPLY "-")).out, text.out);
 }
 
+/* With no mark for missing values, the array is read where it lies. */
+TEST(a_plain_array_is_screened_and_predicted)
+{
+    write_text("t.csv", "1,0,2\n0,1,3\n");
+    REQUIRE_DONE(run_hebbsim(TRAIN "--set data.target_columns=3"));
+    hebb_error error;
+    REQUIRE_OK(npy_write(".", "x.npy", (double[]){1, 1, NAN, 0, 2, -1}, 3, 2, &error), &error);
+    CHECK_CONTAINS(REQUIRE_DONE(run_hebbsim(APPLY "x.npy -o y.npy")).err, "1 of 3 rows");
+    test_matrix y = read_npy("y.npy");
+    CHECK_NEAR(y.values[0], 5, 1e-12);
+    CHECK(isnan(y.values[1]));
+    CHECK_NEAR(y.values[2], 1, 1e-12);
+    REQUIRE_OK(npy_write(".", "x.npy", (double[]){1, 1, 0, 1e200}, 2, 2, &error), &error);
+    CHECK_REFUSED(run_hebbsim(APPLY "x.npy"), "row 2, column 2");
+}
+
 /* Enough rows for many blocks, with a gap in every seventh. */
 TEST(long_arrays_keep_their_order_and_gaps_on_any_threads)
 {

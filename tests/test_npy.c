@@ -67,8 +67,9 @@ TEST(a_marker_is_rounded_as_the_array_rounded_it)
         table from;
         table_rows read = {0};
         hebb_error error;
-        bool done = table_open(&from, "a.npy", HEADER_AUTO, "-999.9", NULL, &error) &&
-                    table_read(&from, &(table_request){(size_t[]){0}, 1, NULL}, &read, &error);
+        bool done =
+            table_open(&from, "a.npy", HEADER_AUTO, "-999.9", NULL, &error) &&
+            table_read(&from, &(table_request){(size_t[]){0}, 1, .labels = NULL}, &read, &error);
         CHECK(done && isnan(*read.values));
         table_rows_free(&read);
         table_close(&from);

@@ -21,12 +21,12 @@ static outcome read_file(const char *columns, const char *missing)
     hebb_error error;
     column_list chosen = {0};
     table_rows read = {0};
-    bool done =
-        table_open(&from, "t.csv", HEADER_AUTO, missing, &said, &error) &&
-        (columns ? columns_parse(&from, columns, &chosen, &error)
-                 : columns_rest(&from, NULL, &chosen, &error)) &&
-        columns_name(&from, &chosen, &error) &&
-        table_read(&from, &(table_request){chosen.numbers, chosen.count, NULL}, &read, &error);
+    bool done = table_open(&from, "t.csv", HEADER_AUTO, missing, &said, &error) &&
+                (columns ? columns_parse(&from, columns, &chosen, &error)
+                         : columns_rest(&from, NULL, &chosen, &error)) &&
+                columns_name(&from, &chosen, &error) &&
+                table_read(&from, &(table_request){chosen.numbers, chosen.count, .labels = NULL},
+                           &read, &error);
     outcome result = {.said = test_format("%s", done ? "" : error.message)};
     for (size_t k = 0; done && k < said.count; k++)
         result.said = test_format("%s%s\n", result.said, said.lines[k]);

@@ -70,7 +70,8 @@ static bool apply_to_table(const request *asked, const model *saved, const doubl
     bool done =
         table_open(&from, asked->inputs, HEADER_AUTO, saved->prepare.missing, &said, error) &&
         columns_match(&from, &saved->columns, &columns, error) &&
-        table_read(&from, &(table_request){columns.numbers, columns.count, NULL}, &read, error) &&
+        table_read(&from, &(table_request){columns.numbers, columns.count, .brief = true}, &read,
+                   error) &&
         check_rows(&predictions, &from, &columns, error);
     print_notes(&said);
     done = done && write_file_or_stdout(asked->output, prediction_file_write, &predictions, error);

@@ -3,10 +3,12 @@
 #include "core/team.h"
 #include "io/decimal.h"
 #include "io/table.h"
+#include <errno.h>
 #include <float.h>
 #include <hebbsim/rule.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -20,6 +22,7 @@ typedef struct {
     double *values;
     size_t block_rows, run; /* `run` is the most values in one read */
     bool whole_rows;        /* every column is wanted, in order */
+    bool mapped;            /* the values are the file's own bytes */
     double marker;
     atomic_bool unreadable, too_large, has_gaps;
 } reading;
@@ -80,17 +83,20 @@ static void convert(const array_layout *array, const void *restrict raw, size_t 
     }
 }
 
-/* Blanks the marker, and notes whether any value is too large or missing. */
-HEBB_VECTORISED static void screen_array_values(reading *job, double *values, size_t count)
+static void blank_marker(double *values, size_t count, double marker)
 {
-    double marker = job->marker;
+    for (size_t k = 0; k < count; k++)
+        values[k] = values[k] == marker ? NAN : values[k];
+}
+
+/* Notes whether any value is too large or missing. */
+HEBB_VECTORISED static void screen_array_values(reading *job, const double *values, size_t count)
+{
     int64_t large = 0, missing = 0;
 #pragma omp simd reduction(| : large, missing)
     for (size_t k = 0; k < count; k++) {
-        double value = values[k] == marker ? NAN : values[k];
-        large |= fabs(value) > MAX_MAGNITUDE;
-        missing |= isnan(value);
-        values[k] = value;
+        large |= fabs(values[k]) > MAX_MAGNITUDE;
+        missing |= isnan(values[k]);
     }
     if (large)
         job->too_large = true;
@@ -98,10 +104,15 @@ HEBB_VECTORISED static void screen_array_values(reading *job, double *values, si
         job->has_gaps = true;
 }
 
+static bool holds_doubles(const array_layout *array)
+{
+    return array->kind == 'f' && array->item_bytes == sizeof(double);
+}
+
 static void fetch(reading *job, size_t first, size_t count, void *raw, double *to)
 {
     const array_layout *array = &job->from->array;
-    bool native = array->kind == 'f' && array->item_bytes == sizeof(double);
+    bool native = holds_doubles(array);
     void *bytes = native ? to : raw;
     size_t size = count * array->item_bytes;
     off_t place = (off_t)(array->offset + first * array->item_bytes);
@@ -127,12 +138,14 @@ static void read_block(void *context, size_t index, void *scratch)
             for (size_t r = 0; r < rows; r++)
                 to[r * count + c] = run[r];
         }
-    } else {
+    } else if (!job->mapped) {
         fetch(job, first * width, rows * width, raw, job->whole_rows ? to : run);
         for (size_t r = 0; r < rows && !job->whole_rows; r++)
             for (size_t c = 0; c < count; c++)
                 to[r * count + c] = run[r * width + columns[c]];
     }
+    if (!isnan(job->marker))
+        blank_marker(to, rows * count, job->marker);
     screen_array_values(job, to, rows * count);
 }
 
@@ -172,21 +185,45 @@ static double marker_of(const table *self)
     return ldexp(nearbyint(ldexp(fraction, digits)), exponent - digits);
 }
 
+static bool can_map(const reading *job)
+{
+    const array_layout *array = &job->from->array;
+    return job->request->brief && job->whole_rows && isnan(job->marker) && holds_doubles(array) &&
+           !array->swapped && !array->by_column && array->offset % sizeof(double) == 0;
+}
+
+static double *find_room(const reading *job, table_rows *into, hebb_error *error)
+{
+    const table *from = job->from;
+    size_t count = from->array.rows * job->request->count;
+    if (!job->mapped)
+        return memory_check((double)count * sizeof(double), from->path, error)
+                   ? reserve(count, sizeof(double), error)
+                   : NULL;
+    char *bytes = mmap(NULL, from->file_bytes, PROT_READ, MAP_PRIVATE, from->file, 0);
+    if (bytes == MAP_FAILED) {
+        error_set(error, HEBB_FAILURE, "%s: %s", from->path, strerror(errno));
+        return NULL;
+    }
+    into->mapping = bytes;
+    into->mapped_bytes = from->file_bytes;
+    return (void *)(bytes + from->array.offset);
+}
+
 bool npy_read(const table *self, const table_request *request, table_rows *into, hebb_error *error)
 {
     const array_layout *array = &self->array;
-    double bytes = (double)array->rows * (double)request->count * sizeof(double);
-    if (!memory_check(bytes, self->path, error) ||
-        !(into->values = reserve(array->rows * request->count, sizeof(double), error)))
-        return false;
-    into->rows = array->rows;
-    reading job = {.from = self, .request = request, .values = into->values};
+    reading job = {.from = self, .request = request};
     job.marker = marker_of(self);
     job.block_rows = array->by_column ? COLUMN_RUN : pieces(BLOCK_VALUES, self->width);
     job.run = round_up(job.block_rows * (array->by_column ? 1 : self->width), HEBB_LANES);
     job.whole_rows = request->count == self->width;
     for (size_t c = 0; c < request->count; c++)
         job.whole_rows &= request->columns[c] == c;
+    job.mapped = can_map(&job);
+    if (!(job.values = into->values = find_room(&job, into, error)))
+        return false;
+    into->rows = array->rows;
     if (!team_for(pieces(array->rows, job.block_rows),
                   job.run * (sizeof(double) + array->item_bytes), read_block, &job))
         return FAIL(error, "%s: out of memory", self->path);

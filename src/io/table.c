@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -46,7 +47,10 @@ bool table_read(table *self, const table_request *request, table_rows *into, heb
 
 void table_rows_free(table_rows *self)
 {
-    free(self->values);
+    if (self->mapping)
+        munmap(self->mapping, self->mapped_bytes);
+    else
+        free(self->values);
     free(self->lines);
 }
 

@@ -47,6 +47,7 @@ typedef struct {
     const size_t *columns; /* from 0, in any order, and perhaps repeated */
     size_t count;
     label_set *labels; /* if not NULL, the last column holds labels, read as class numbers */
+    bool brief;        /* the rows are read-only and soon done with, so they may stay in the file */
 } table_request;
 
 typedef struct {
@@ -55,6 +56,8 @@ typedef struct {
     uint32_t *lines; /* of each row, or 0 for a row with no cell filled; NULL for .npy */
     size_t trailing; /* further rows, held but not counted, of only separators or quotes */
     bool complete;   /* no value is missing; false if that is not known */
+    void *mapping;   /* of the whole file, if the values lie in that */
+    size_t mapped_bytes;
 } table_rows;
 
 /* Finds the format, the width and the header. Close the table either way. */

@@ -19,8 +19,8 @@ void fuzz_npy(const char *path)
 
         label_set labels = {0};
         table_rows read;
-        table_read(&from, &(table_request){(size_t[]){from.width - 1, 0}, 2, &labels}, &read,
-                   &error);
+        table_read(&from, &(table_request){(size_t[]){from.width - 1, 0}, 2, .labels = &labels},
+                   &read, &error);
         table_rows_free(&read);
         labels_free(&labels);
     }

@@ -31,7 +31,7 @@ static void read_as(const char *path, header_choice header, const char *columns)
         (columns ? columns_parse(&from, columns, &chosen, &error)
                  : columns_rest(&from, NULL, &chosen, &error)) &&
         chosen.count > 0 && columns_name(&from, &chosen, &error)) {
-        table_request request = {chosen.numbers, chosen.count, columns ? &labels : NULL};
+        table_request request = {chosen.numbers, chosen.count, .labels = columns ? &labels : NULL};
         if (table_read(&from, &request, &read, &error))
             check_rows(&read, request.labels);
     }

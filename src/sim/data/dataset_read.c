@@ -117,7 +117,7 @@ static bool read_apart(table *x, table *t, table_request *request, paired_rows *
                        hebb_error *error)
 {
     const column_list *lists = into->columns;
-    table_request plain = {lists[INPUTS].numbers, lists[INPUTS].count, NULL};
+    table_request plain = {lists[INPUTS].numbers, lists[INPUTS].count, .labels = NULL};
     request->columns = lists[TARGETS].numbers;
     request->count = lists[TARGETS].count;
     table_rows *read = into->read;
