@@ -35,7 +35,7 @@ static inline size_t round_up(size_t value, size_t multiple)
 static inline void claim_line(const double *line)
 {
 #ifdef __x86_64__
-    __asm__("prefetchw %a0" : : "p"(line));
+    __asm__("prefetchw (%0)" : : "r"(line));
 #else
     __builtin_prefetch(line, 1);
 #endif
