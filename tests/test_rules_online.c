@@ -1,5 +1,7 @@
 /* The rules of the first form, each against its formula in a plain loop. */
 #include "support/online.h"
+#include "support/random.h"
+#include <string.h>
 
 static void update_row(const online_step *at, size_t i, double keep, double gain)
 {
@@ -92,6 +94,17 @@ TEST(instar_from_a_step_that_forgets_everything)
 {
     check_online_on_awkward_sizes(
         &(online_case){"instar", .rate = 1, .anneal = 5, instar, .binary_targets = true});
+}
+
+/* No keep differs from 1 until the middle of a batch. */
+TEST(instar_with_targets_that_start_late)
+{
+    size_t count = 90, n = 45, m = 37;
+    double *t = random_binary_matrix(count, m, 0.4, 2);
+    memset(t, 0, 50 * m * sizeof *t);
+    hebb_samples samples = {count, n, m, random_matrix(count, n, 1), t};
+    check_online(&(online_case){"instar", .rate = 0.3, .step = instar}, &samples,
+                 random_matrix(m, n, 3));
 }
 
 static void oja(const online_step *at)

@@ -115,24 +115,38 @@ INLINED void prefetch_sample(const learner *by, const staged_batch *staged, cons
         __builtin_prefetch(staged->batch.targets + t * by->outputs + panel->first + i);
 }
 
+INLINED void fill_row(double *row, size_t width, double value)
+{
+    for (size_t unit = 0; unit < width; unit += GROUP)
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i += 4)
+            *(quad *)(row + unit + i) = (quad){value, value, value, value};
+}
+
+/* Until some keep is not 1, the first row of keeps serves every sample. This gives each its own. */
+INLINED void start_shrinking(block *b, size_t t)
+{
+    b->shrinks = true;
+    memmove(b->keep + t * b->width, b->keep, b->width * sizeof *b->keep);
+    fill_row(b->keep, t * b->width, 1);
+}
+
 HEBB_VECTORISED static void find_gains(const learner *by, const staged_batch *staged,
                                        const hebb_panel *panel, size_t first, block *b)
 {
     bool uses_net = !by->traits.ignores_net;
     size_t gram_width = uses_net ? block_samples(staged) : 0;
     for (size_t t = 0; t < b->count; t++) {
-        double *gain = b->gain + t * b->width, *keep = b->keep + t * b->width;
-        for (size_t unit = 0; unit < b->width; unit += GROUP) {
-            if (uses_net)
-                catch_up(b, t, staged->gram + (first + t) * gram_width, unit);
-            for (size_t i = unit; i < unit + GROUP; i++) {
-                gain[i] = 0;
-                keep[i] = 1;
-            }
-        }
+        double *gain = b->gain + t * b->width, *keep = b->keep + (b->shrinks ? t * b->width : 0);
+        for (size_t unit = 0; uses_net && unit < b->width; unit += GROUP)
+            catch_up(b, t, staged->gram + (first + t) * gram_width, unit);
+        fill_row(gain, b->width, 0);
+        if (t == 0 || b->shrinks)
+            fill_row(keep, b->width, 1);
         prefetch_sample(by, staged, panel, first + t + SAMPLES_AHEAD, gram_width);
         ask_gain(by, staged, panel, first + t, b->net + (uses_net ? t * b->width : 0), gain, keep);
-        b->shrinks = b->shrinks || any_not_one(keep, b->width);
+        if (!b->shrinks && any_not_one(keep, b->width))
+            start_shrinking(b, t);
     }
 }
 

@@ -32,10 +32,10 @@ HEBB_VECTORISED static void hebb_gain(const hebb_step *step, double *restrict ga
     double rate = step->rate;
     double kept = step->parameters[AVERAGE] != 0 ? 1 : 1 - step->parameters[DECAY];
 #pragma omp simd
-    for (size_t i = 0; i < step->units; i++) {
+    for (size_t i = 0; i < step->units; i++)
         gain[i] = rate * target[i];
+    for (size_t i = 0; kept != 1 && i < step->units; i++)
         keep[i] = kept;
-    }
 }
 
 /* An input that is always 0 gets a weight of 0. */
