@@ -67,10 +67,7 @@ word_source words_of(gsl_rng *rng)
 
 void random_words(gsl_rng *rng, uint32_t *words, size_t count)
 {
-    word_source next = words_of(rng);
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++)
-        words[i] = (uint32_t)next.draw(next.state);
+    draw_words(words_of(rng), words, count);
 }
 
 const gsl_rng_type *generator_named(const char *name)

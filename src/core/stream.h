@@ -42,6 +42,13 @@ typedef struct {
 
 word_source words_of(gsl_rng *rng);
 
+static inline void draw_words(word_source next, uint32_t *words, size_t count)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        words[i] = (uint32_t)next.draw(next.state);
+}
+
 /* Both give the same first values whatever the count. */
 void random_words(gsl_rng *rng, uint32_t *words, size_t count);
 void random_normals(gsl_rng *rng, double deviation, double *values, size_t count);

@@ -84,12 +84,13 @@ static void draw_words_and_claim(gsl_rng *rng, uint32_t *words, size_t count, co
         VALUES = 4 * HEBB_LANES,
         WORDS = 3 * HEBB_LANES
     };
+    word_source next = words_of(rng);
     for (size_t word = 0, value = 0; word < count; word += WORDS, value += VALUES) {
         for (size_t k = value; k < value + VALUES; k += HEBB_LANES)
             claim_line(inputs + k);
         for (size_t k = value / 2; k < smaller((value + VALUES) / 2, target_count); k += HEBB_LANES)
             claim_line(targets + k);
-        random_words(rng, words + word, smaller(WORDS, count - word));
+        draw_words(next, words + word, smaller(WORDS, count - word));
     }
 }
 
