@@ -7,13 +7,13 @@
 
 #include "core/memory.h"
 #include <gsl/gsl_randist.h>
+#include <hebbsim/rule.h>
 #include <math.h>
 #include <pthread.h>
 
 enum {
     LAYERS = 256,
-    LINE = CACHE_LINE / sizeof(double),
-    CLAIMED_AHEAD = 16 * LINE,
+    CLAIMED_AHEAD = 16 * HEBB_LANES,
 };
 
 static const double TAIL_START = 3.6541528853610088, LAYER_AREA = 4.92867323399e-3;
@@ -58,10 +58,10 @@ void random_normals(gsl_rng *rng, double deviation, double *values, size_t count
     pthread_once(&edges_made, make_edges);
     word_source next = words_of(rng);
     size_t i = 0;
-    for (; i + LINE <= count; i += LINE) {
+    for (; i + HEBB_LANES <= count; i += HEBB_LANES) {
         claim_line(values + i + CLAIMED_AHEAD);
 #pragma GCC unroll 8
-        for (size_t k = 0; k < LINE; k++)
+        for (size_t k = 0; k < HEBB_LANES; k++)
             values[i + k] = deviation * next_normal(rng, next);
     }
     for (; i < count; i++)
