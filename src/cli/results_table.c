@@ -106,7 +106,7 @@ static void put_point(text_table *table, const settings *all, const series *one)
 
 static void put_estimate(text_table *table, const series *one, metric which)
 {
-    estimate value = final_estimate(one, which);
+    estimate value = series_final_estimate(one, which);
     double margin = value.high - value.mean;
     if (margin > 0 && isfinite(margin))
         text_table_put(table, metric_names[which], "%s ± %s", show_number(value.mean, 3).text,
@@ -121,7 +121,7 @@ static void put_measures(text_table *table, const series *one)
     for (size_t k = 0; k < COUNT_OF(headline); k++)
         put_estimate(table, one, headline[k]);
     put_estimate(table, one, one->lead);
-    put_number(table, "theory", final_theory(one));
+    put_number(table, "theory", series_final_theory(one));
 
     static const metric others[] = {BIAS2, VARIANCE, TRAIN_ERROR, SPURIOUS_RATE, WEIGHT_NORM};
     for (size_t k = 0; k < COUNT_OF(others); k++)

@@ -42,7 +42,7 @@ static html_table plan_table(FILE *file, const task *of)
         self.keys |= member->axes;
         self.judged |= member->outcome.diverged_at > 0;
         self.metrics |= member->metrics;
-        self.theory = self.theory || isfinite(final_theory(member));
+        self.theory = self.theory || isfinite(series_final_theory(member));
         self.intervals |= member->plan.trials > 1;
         self.sizes_vary |= member->plan.trials != first->plan.trials ||
                            member->plan.samples != first->plan.samples;
@@ -93,11 +93,11 @@ static void write_cell(FILE *file, double value, double margin)
 static void write_measures(const html_table *self, const series *of)
 {
     for (metric which = 0; which < METRIC_COUNT; which++) {
-        estimate last = final_estimate(of, which);
+        estimate last = series_final_estimate(of, which);
         if (has_metric(self->metrics, which))
             write_cell(self->file, last.mean, last.high - last.mean);
         if (which == WEIGHT_ERROR && self->theory)
-            write_cell(self->file, final_theory(of), NAN);
+            write_cell(self->file, series_final_theory(of), NAN);
     }
 }
 

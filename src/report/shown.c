@@ -28,15 +28,3 @@ const char *show_verdict(const series *of, const findings *found)
 {
     return found->verdict != UNDETERMINED || curve_matters(of) ? verdict_names[found->verdict] : "";
 }
-
-estimate final_estimate(const series *of, metric which)
-{
-    if (of->outcome.diverged_at)
-        return (estimate){.mean = NAN, .sd = NAN, .low = NAN, .high = NAN};
-    return series_estimate(of, which, of->plan.checkpoints - 1);
-}
-
-double final_theory(const series *of)
-{
-    return of->outcome.diverged_at ? NAN : series_theory(of, of->lead, of->plan.checkpoints - 1);
-}

@@ -14,8 +14,4 @@ shown_number show_number(double value, int digits);
 shown_number show_slope(const findings *found);
 const char *show_verdict(const series *of, const findings *found);
 
-/* At the last checkpoint, and NAN for a series that diverged. The theory is for its lead metric. */
-estimate final_estimate(const series *of, metric which);
-double final_theory(const series *of);
-
 #endif

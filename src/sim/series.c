@@ -38,11 +38,23 @@ double series_theory(const series *self, metric which, size_t checkpoint)
     return self->theory[series_cell(self, which, checkpoint)];
 }
 
+estimate series_final_estimate(const series *self, metric which)
+{
+    if (self->outcome.diverged_at)
+        return (estimate){.mean = NAN, .sd = NAN, .low = NAN, .high = NAN};
+    return series_estimate(self, which, self->plan.checkpoints - 1);
+}
+
 double series_final(const series *self, metric which)
+{
+    return series_final_estimate(self, which).mean;
+}
+
+double series_final_theory(const series *self)
 {
     if (self->outcome.diverged_at)
         return NAN;
-    return series_estimate(self, which, self->plan.checkpoints - 1).mean;
+    return series_theory(self, self->lead, self->plan.checkpoints - 1);
 }
 
 double series_detail(const series *self, size_t index)

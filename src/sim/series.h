@@ -59,8 +59,10 @@ size_t series_length(const series *self);
 estimate series_estimate(const series *self, metric which, size_t checkpoint);
 double series_theory(const series *self, metric which, size_t checkpoint);
 
-/* The mean at the last checkpoint, or NAN if it diverged. */
+/* At the last checkpoint, or NAN if it diverged: the estimate, its mean, and the lead's theory. */
+estimate series_final_estimate(const series *self, metric which);
 double series_final(const series *self, metric which);
+double series_final_theory(const series *self);
 
 /* The mean of a detail over the trials: for patterns, the recall rate of each. */
 double series_detail(const series *self, size_t index);
