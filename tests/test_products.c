@@ -34,8 +34,9 @@ static double *plain_product(const double *c, double keep, double scale, hebb_ma
 
 TEST(products_match_plain_loops_in_every_layout)
 {
-    static const size_t sizes[][3] = {{1, 1, 1}, {1, 7, 5}, {6, 1, 5}, {6, 7, 1},
-                                      {9, 3, 2}, {5, 4, 4}, {3, 2, 1}, {131, 9, 259}};
+    static const size_t sizes[][3] = {{1, 1, 1},  {1, 7, 5},  {6, 1, 5},     {6, 7, 1},  {9, 3, 2},
+                                      {5, 4, 4},  {3, 2, 1},  {131, 9, 259}, {1, 16, 1}, {3, 17, 3},
+                                      {5, 40, 8}, {7, 19, 9}, {16, 33, 16}};
     for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++)
         for (unsigned layout = 0; layout < 4; layout++) {
             hebb_matrix a = random_view(sizes[s][0], sizes[s][1], layout & 1, 1);
@@ -56,7 +57,7 @@ TEST(a_gram_matrix_is_whole_and_symmetric)
 {
     for (size_t size = 1; size < 400; size = 3 * size + 1)
         for (unsigned layout = 0; layout < 2; layout++) {
-            hebb_matrix a = random_view(11, size, layout, 4);
+            hebb_matrix a = random_view(21, size, layout, 4);
             double *c = test_allocate(size * size, sizeof *c);
             const double *expected = plain_product(c, 0, 2, hebb_transposed(a), a);
             multiply_gram(c, 0, a);

@@ -2,22 +2,15 @@
 #include "core/matrix.h"
 
 #include "core/memory.h"
+#include "core/small_product.h"
 #include "core/team.h"
 #include <gsl/gsl_cblas.h>
 
 enum {
     TILE_ROWS = 128,
     TILE_COLUMNS = 256,
-    GRAM_TILE = 128,
-    TINY_SIDE = 4
+    GRAM_TILE = 128
 };
-
-typedef struct {
-    double *c;
-    size_t stride;
-    double keep, scale;
-    hebb_matrix a, b;
-} product;
 
 /* Both steps may be 1 in a single row or column, and BLAS checks the stride even then. */
 static bool lies_by_rows(hebb_matrix m)
@@ -35,34 +28,6 @@ static int blas_stride(hebb_matrix m)
     return (int)larger(1, lies_by_rows(m) ? m.row_step : larger(m.column_step, m.rows));
 }
 
-/* One column of c, for a depth that is known when compiling. */
-INLINED void multiply_column(product p, size_t column, size_t depth)
-{
-    double factors[TINY_SIDE];
-    for (size_t k = 0; k < depth; k++)
-        factors[k] = p.scale * p.b.data[k * p.b.row_step + column * p.b.column_step];
-    for (size_t r = 0; r < p.a.rows; r++) {
-        double *c = p.c + r * p.stride + column, sum = p.keep == 0 ? 0 : p.keep * *c;
-        for (size_t k = 0; k < depth; k++)
-            sum += p.a.data[r * p.a.row_step + k * p.a.column_step] * factors[k];
-        *c = sum;
-    }
-}
-
-/* At this size a call of BLAS is all overhead, and takes a lock that every thread shares. */
-static void multiply_by_tiny(product p)
-{
-    for (size_t column = 0; column < p.b.columns; column++)
-        if (p.b.rows == 1)
-            multiply_column(p, column, 1);
-        else if (p.b.rows == 2)
-            multiply_column(p, column, 2);
-        else if (p.b.rows == 3)
-            multiply_column(p, column, 3);
-        else
-            multiply_column(p, column, 4);
-}
-
 /* y <- keep y + scale m x, for one column x. Unlike a product of matrices, it copies nothing. */
 static void multiply_vector(double *y, size_t step, double keep, double scale, hebb_matrix m,
                             hebb_matrix x)
@@ -78,8 +43,10 @@ static void multiply_vector(double *y, size_t step, double keep, double scale, h
 void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_matrix a,
                     hebb_matrix b)
 {
-    if (b.rows > 0 && b.rows <= TINY_SIDE && b.columns <= TINY_SIDE)
+    if (is_tiny(b))
         multiply_by_tiny((product){c, stride, keep, scale, a, b});
+    else if (is_narrow(a, b))
+        multiply_narrow((product){c, stride, keep, scale, a, b});
     else if (b.rows > 1 && b.columns == 1)
         multiply_vector(c, stride, keep, scale, a, b);
     else if (b.rows > 1 && a.rows == 1)
@@ -129,26 +96,10 @@ static void gram_band(void *context, size_t index, void *scratch)
                 p->c[j * size + i] = p->c[i * size + j];
 }
 
-static void gram_of_tiny(double *c, double keep, hebb_matrix a)
-{
-    for (size_t i = 0; i < a.columns; i++)
-        for (size_t j = 0; j <= i; j++) {
-            const double *x = a.data + i * a.column_step, *y = a.data + j * a.column_step;
-            double sums[4] = {keep == 0 ? 0 : keep * c[i * a.columns + j]};
-            size_t r = 0;
-            for (; r + 4 <= a.rows; r += 4)
-                for (size_t k = 0; k < 4; k++)
-                    sums[k] += x[(r + k) * a.row_step] * y[(r + k) * a.row_step];
-            for (; r < a.rows; r++)
-                sums[0] += x[r * a.row_step] * y[r * a.row_step];
-            c[i * a.columns + j] = c[j * a.columns + i] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-        }
-}
-
 void multiply_gram(double *c, double keep, hebb_matrix a)
 {
-    if (a.columns <= TINY_SIDE)
-        gram_of_tiny(c, keep, a);
+    if (is_narrow(hebb_transposed(a), a))
+        multiply_alone(c, a.columns, keep, 1, hebb_transposed(a), a);
     else
         team_for(pieces(a.columns, GRAM_TILE), 0, gram_band,
                  &(product){c, a.columns, keep, 1, hebb_transposed(a), a});

@@ -1,7 +1,7 @@
 /* Normal values from a GSL generator's words, by Marsaglia and Tsang's ziggurat (2000).
  *
  * GSL has the same method, at a call and a mispredicted branch for each value, which was half the
- * time of a small run. This takes the 98.5% of values that need one word and one comparison, and
+ * time of a small run. This takes the 99.6% of values that need one word and one comparison, and
  * leaves the tail and any fresh start to GSL. Both are exact, so the whole is. */
 #include "core/stream.h"
 
@@ -10,52 +10,65 @@
 #include <hebbsim/rule.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdlib.h>
 
 enum {
-    LAYERS = 256,
+    LAYER_BITS = 10,
+    LAYERS = 1 << LAYER_BITS,
     CLAIMED_AHEAD = 16 * HEBB_LANES,
 };
 
-static const double TAIL_START = 3.6541528853610088, LAYER_AREA = 4.92867323399e-3;
+/* From here, layers of equal area end exactly at the curve's top. */
+static const double TAIL_START = 4.038849846109505;
 
-/* Layer k reaches out to edges[k], and lies wholly under the curve up to edges[k + 1]. */
-static double edges[LAYERS + 1], heights[LAYERS + 1];
-static pthread_once_t edges_made = PTHREAD_ONCE_INIT;
+/* A word's other bits give an odd `position` across its layer. */
+static struct {
+    double step[LAYERS];    /* from a position to its value */
+    uint32_t inner[LAYERS]; /* a position smaller than this lies under the curve */
+    double height[LAYERS + 1];
+} layers;
+static pthread_once_t layers_made = PTHREAD_ONCE_INIT;
 
 static double curve(double x)
 {
     return exp(-x * x / 2);
 }
 
-static void make_edges(void)
+static void make_layers(void)
 {
-    edges[0] = LAYER_AREA / curve(TAIL_START);
-    edges[1] = TAIL_START;
-    for (size_t k = 1; k + 1 < LAYERS; k++)
-        edges[k + 1] = sqrt(-2 * log(LAYER_AREA / edges[k] + curve(edges[k])));
-    for (size_t k = 1; k <= LAYERS; k++)
-        heights[k] = curve(edges[k]);
+    double tail = sqrt(M_PI_2) * erfc(TAIL_START * M_SQRT1_2);
+    double area = TAIL_START * curve(TAIL_START) + tail, edge = area / curve(TAIL_START);
+    for (size_t k = 0; k < LAYERS; k++) {
+        double top = layers.height[k + 1] = layers.height[k] + area / edge;
+        double next_edge = k + 1 < LAYERS ? sqrt(-2 * log(top)) : 0;
+        layers.step[k] = ldexp(edge, LAYER_BITS - 32);
+        layers.inner[k] = (uint32_t)(next_edge / layers.step[k]);
+        edge = next_edge;
+    }
 }
 
 static double settle_near_edge(gsl_rng *rng, size_t layer, double x)
 {
     if (layer == 0)
-        return copysign(gsl_ran_ugaussian_tail(rng, TAIL_START), x);
-    double height = heights[layer] + gsl_rng_uniform(rng) * (heights[layer + 1] - heights[layer]);
-    return height < curve(x) ? x : gsl_ran_gaussian_ziggurat(rng, 1);
+        return fabs(x) < TAIL_START ? x : copysign(gsl_ran_ugaussian_tail(rng, TAIL_START), x);
+    double low = layers.height[layer], high = layers.height[layer + 1];
+    bool under = low + gsl_rng_uniform(rng) * (high - low) < curve(x);
+    return under ? x : gsl_ran_gaussian_ziggurat(rng, 1);
 }
 
 static inline double next_normal(gsl_rng *rng, word_source next)
 {
     uint32_t word = (uint32_t)next.draw(next.state);
     size_t layer = word % LAYERS;
-    double x = (((int32_t)word >> 8) + 0.5) * 0x1p-23 * edges[layer];
-    return __builtin_expect(fabs(x) < edges[layer + 1], 1) ? x : settle_near_edge(rng, layer, x);
+    int32_t position = (int32_t)word >> (LAYER_BITS - 1) | 1;
+    double x = position * layers.step[layer];
+    bool inside = (uint32_t)abs(position) < layers.inner[layer];
+    return __builtin_expect(inside, 1) ? x : settle_near_edge(rng, layer, x);
 }
 
 void random_normals(gsl_rng *rng, double deviation, double *values, size_t count)
 {
-    pthread_once(&edges_made, make_edges);
+    pthread_once(&layers_made, make_layers);
     word_source next = words_of(rng);
     size_t i = 0;
     for (; i + HEBB_LANES <= count; i += HEBB_LANES) {

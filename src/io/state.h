@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    STATE_FORMAT = 2
+    STATE_FORMAT = 3
 };
 
 /* All three are for use between shifts. */

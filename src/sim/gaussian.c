@@ -205,26 +205,39 @@ static void gaussian_close(source *self)
 }
 
 enum {
-    SIDE_BY_SIDE = 8
+    SIDE_BY_SIDE = 8,
+    PIECE_VALUES = 128 /* drawn at once, to be correlated while they are in the nearest cache */
 };
 
-/* Each input is the one before it, shrunk, plus enough that is new to keep the variance at 1. */
+/* Each input is the one before it, shrunk, plus enough that is new to keep the variance at 1.
+ * Rows go side by side, since each input has to wait for the one before. */
+INLINED void correlate_rows(double *rows, size_t count, size_t n, double correlation)
+{
+    double novelty = sqrt((1 - correlation) * (1 + correlation)), last[SIDE_BY_SIDE];
+    for (size_t r = 0; r < count; r++)
+        last[r] = rows[r * n];
+    for (size_t j = 1; j < n; j++)
+#pragma GCC unroll 8
+        for (size_t r = 0; r < count; r++)
+            rows[r * n + j] = last[r] = novelty * rows[r * n + j] + correlation * last[r];
+}
+
 static void draw_inputs(const gaussian_config *config, const draw_request *request)
 {
     generator room;
     gsl_rng *rng = stream_open(&request->from, FOR_INPUTS, request->chunk, &room);
-    double correlation = config->correlation, novelty = sqrt((1 - correlation) * (1 + correlation));
     size_t n = config->inputs, m = config->outputs;
-    /* Several samples side by side, since each input has to wait for the one before. */
-    for (size_t first = 0; first < request->count; first += SIDE_BY_SIDE) {
-        size_t count = smaller(SIDE_BY_SIDE, request->count - first);
+    size_t piece = round_up(pieces(PIECE_VALUES, n), SIDE_BY_SIDE);
+    for (size_t first = 0; first < request->count; first += piece) {
+        size_t count = smaller(piece, request->count - first), r = 0;
         double *rows = request->inputs + first * n;
         for (size_t k = 0; request->targets && k < count * smaller(n, m); k += HEBB_LANES)
             claim_line(request->targets + first * m + k);
         random_normals(rng, 1, rows, count * n);
-        for (size_t j = 1; j < n; j++)
-            for (double *x = rows + j; x < rows + count * n; x += n)
-                x[0] = novelty * x[0] + correlation * x[-1];
+        for (; r + SIDE_BY_SIDE <= count; r += SIDE_BY_SIDE)
+            correlate_rows(rows + r * n, SIDE_BY_SIDE, n, config->correlation);
+        for (; r < count; r++)
+            correlate_rows(rows + r * n, 1, n, config->correlation);
     }
 }
 
