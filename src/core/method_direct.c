@@ -5,7 +5,8 @@
 
 enum {
     WIDE_PANEL = 32,
-    NARROW_PANEL = 4
+    NARROW_PANEL = 4,
+    SHORT_ROW = 3
 };
 
 static void stage_norms(const learner *by, staged_batch *staged)
@@ -52,7 +53,22 @@ INLINED double learn_row(double *restrict w, size_t inputs, const double *g, con
         rest += w[j] * next[j];
     }
     quad all = early + late;
-    return inputs < 4 ? rest : quad_total(all) + rest;
+    return quad_total(all) + rest;
+}
+
+/* The same for a row too short for a vector. Here the time goes in waiting for the gain, so the
+ * sums are found without it. */
+INLINED double learn_short_row(double *restrict w, size_t inputs, const double *g,
+                               const double *next, double gain, double keep)
+{
+    double before = 0, overlap = 0;
+#pragma GCC unroll 3
+    for (size_t j = 0; j < SHORT_ROW && j < inputs; j++) {
+        before += w[j] * next[j];
+        overlap += g[j] * next[j];
+        w[j] = keep * w[j] + gain * g[j];
+    }
+    return keep * before + gain * overlap;
 }
 
 INLINED void train_directly(const learner *by, const staged_batch *staged, const hebb_panel *panel,
@@ -73,6 +89,8 @@ INLINED void train_directly(const learner *by, const staged_batch *staged, const
             for (size_t i = 0; i < panel->stride; i += HEBB_LANES)
                 learn_lanes(panel->weights + i, panel->stride, n, g + t * n, x + next * n, gain + i,
                             keep + i, net + i);
+        else if (width == 1)
+            net[0] = learn_short_row(panel->weights, n, g + t * n, x + next * n, gain[0], keep[0]);
         else
             for (size_t i = 0; i < panel->units; i++)
                 net[i] =
@@ -91,7 +109,10 @@ HEBB_VECTORISED static void train_few_units(const learner *by, const staged_batc
                                             const hebb_panel *panel, void *scratch)
 {
     (void)scratch;
-    train_directly(by, staged, panel, NARROW_PANEL);
+    if (by->inputs <= SHORT_ROW && panel->units == 1)
+        train_directly(by, staged, panel, 1);
+    else
+        train_directly(by, staged, panel, NARROW_PANEL);
 }
 
 const method few_inputs_method = {

@@ -5,6 +5,7 @@
 #ifndef SIM_JOB_H
 #define SIM_JOB_H
 
+#include "core/network.h"
 #include "sim/group.h"
 
 enum {
@@ -44,7 +45,9 @@ typedef struct {
     stream random;
     entrant entrants[MAX_MEMBERS];
     void *measure_work[MAX_MEASURES];
-    drawn_samples drawn, ahead; /* the latter only if the job draws ahead */
+    drawn_samples drawn, ahead;       /* the latter only if the job draws ahead */
+    batch batches[MOST_ROUND_CHUNKS]; /* the drawn samples that are to be learnt now */
+    size_t batch_count;
 } trial;
 
 typedef struct job job;

@@ -12,8 +12,6 @@ typedef struct {
     trial *trial;
     uint64_t stop;
     bool at_checkpoint;
-    batch batches[MOST_ROUND_CHUNKS];
-    size_t batch_count;
     bool stopped[MAX_MEMBERS]; /* members that diverged in an earlier round */
     bool ok;
 } turn;
@@ -131,14 +129,15 @@ static bool draw_from(const turn *now, uint64_t position)
 }
 
 /* Cuts the drawn samples at chunks and at the round's end, and returns where they stop. */
-static uint64_t cut_batches(turn *now, uint64_t position)
+static uint64_t cut_batches(const turn *now, uint64_t position)
 {
-    const drawn_samples *in = &now->trial->drawn;
+    trial *of = now->trial;
+    const drawn_samples *in = &of->drawn;
     const hebb_source *facts = &now->job->facts;
     uint64_t end = smaller(now->stop, in->end);
-    for (now->batch_count = 0; position < end; position += now->batches[now->batch_count++].count) {
+    for (of->batch_count = 0; position < end; position += of->batches[of->batch_count++].count) {
         size_t row = position - in->first;
-        now->batches[now->batch_count] = (batch){
+        of->batches[of->batch_count] = (batch){
             .seen = position,
             .count =
                 smaller(end, round_up(position + 1, source_chunk(now->job->source))) - position,
@@ -156,8 +155,8 @@ static void train_member(void *context, size_t member, void *scratch)
     const turn *now = context;
     const entrant *each = &now->trial->entrants[member];
     if (!now->stopped[member])
-        network_train(&now->job->learners[member], each->network, now->batches, now->batch_count,
-                      each->work);
+        network_train(&now->job->learners[member], each->network, now->trial->batches,
+                      now->trial->batch_count, each->work);
 }
 
 /* Members differ in cost and panels do not, so threads share panels where there are enough. */
