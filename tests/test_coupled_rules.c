@@ -68,19 +68,25 @@ TEST(kohonen_equals_the_plain_loop)
 /* Far from the origin, products lose every digit that tells the rows apart. */
 TEST(kohonen_finds_the_true_winner_where_products_cannot_tell)
 {
-    size_t count = 300, n = 9, m = 20;
+    size_t count = 300, n = 19, m = 20;
     double *x = random_matrix(count, n, 3);
     for (size_t k = 0; k < count * n; k++)
         x[k] += 1e8;
-    check_online(&kohonen, &(hebb_samples){count, n, m, x, NULL}, x + 100 * n);
+    /* An annealed rate may differ in its last bit, which is above the tolerance out here. */
+    online_case steady = {"kohonen", .rate = 0.3, .step = plain_kohonen};
+    check_online(&steady, &(hebb_samples){count, n, m, x, NULL}, x + 100 * n);
 }
 
 TEST(kohonen_gives_a_tie_to_the_first_row)
 {
     online_case jumping = {"kohonen", .rate = 1, .step = plain_kohonen};
-    hebb_samples corners = {400, 7, 33, random_binary_matrix(400, 7, 0.5, 4), NULL};
-    check_online(&jumping, &corners, random_binary_matrix(33, 7, 0.5, 5));
-    check_online(&kohonen, &corners, NULL);
+    static const size_t widths[] = {2, 3, 7, 17};
+    for (size_t k = 0; k < COUNT_OF(widths); k++) {
+        size_t n = widths[k];
+        hebb_samples corners = {403, n, 34, random_binary_matrix(403, n, 0.5, 4), NULL};
+        check_online(&jumping, &corners, random_binary_matrix(34, n, 0.5, 5));
+        check_online(&kohonen, &corners, NULL);
+    }
 }
 
 TEST(outstar_equals_the_plain_loop)
