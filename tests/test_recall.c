@@ -52,8 +52,7 @@ static void fast_recall(const plain_memory *m, uint8_t *pictures, size_t count)
     scanning scan = {{m->n, 1}, false};
     size_t words = words_for(m->n);
     units memory;
-    units_init(&memory, m->weights, m->n, &m->how, true,
-               test_allocate(units_bytes(m->n, &m->how, true), 1));
+    units_init(&memory, m->weights, m->n, &m->how, test_allocate(units_bytes(m->n, &m->how), 1));
     REQUIRE(memory.finite);
     carver room = {.base = test_allocate(recall_tile_bytes(m->n, count), 1)};
     recall_tile tile = recall_tile_carve(m->n, count, &room);

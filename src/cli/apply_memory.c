@@ -111,11 +111,11 @@ static bool recall_and_write(cleaning *job, const readout *how, const double *we
                              const char *output, hebb_error *error)
 {
     size_t n = job->scan.shape.columns * job->scan.shape.rows;
-    size_t bytes = units_bytes(n, how, feeds_back(job->run));
+    size_t bytes = units_bytes(n, how);
     void *room = memory_check((double)bytes, "recall", error) ? reserve(bytes, 1, error) : NULL;
     job->row = room ? reserve(n, sizeof(double), error) : NULL;
     if (job->row)
-        units_init(&job->memory, weights, n, how, feeds_back(job->run), room);
+        units_init(&job->memory, weights, n, how, room);
     bool done = job->row && clean_all(job, error) &&
                 write_file_or_stdout(output, writer_for(output), job, error);
     free(job->row);

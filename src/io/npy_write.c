@@ -35,8 +35,8 @@ static bool write_array(FILE *file, const void *context, hebb_error *error)
         fwrite(from->values, sizeof(double), count, file);
         return true;
     }
-    double blanks[512];
-    for (size_t k = 0; k < COUNT_OF(blanks); k++)
+    double blanks[1 << 14]; /* the system takes small pieces at half the speed */
+    for (size_t k = 0; k < smaller(count, COUNT_OF(blanks)); k++)
         blanks[k] = NAN;
     for (size_t done = 0; done < count; done += COUNT_OF(blanks))
         fwrite(blanks, sizeof(double), smaller(COUNT_OF(blanks), count - done), file);

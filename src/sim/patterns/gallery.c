@@ -14,7 +14,7 @@ static studio studio_carve(const patterns *set, const readout *how, carver *room
     studio parts;
     parts.stored = carve(room, GALLERY_PATTERNS * set->words, sizeof(uint32_t));
     parts.tile = recall_tile_carve(set->pixels, GALLERY_PATTERNS, room);
-    parts.units_room = carve(room, units_bytes(set->pixels, how, true), 1);
+    parts.units_room = carve(room, units_bytes(set->pixels, how), 1);
     return parts;
 }
 
@@ -59,7 +59,7 @@ bool gallery_make(gallery *into, const source *from, const series *of, const dou
         return false;
     studio parts = studio_carve(set, &how, &(carver){.base = room});
     units memory;
-    units_init(&memory, weights, set->pixels, &how, true, parts.units_room);
+    units_init(&memory, weights, set->pixels, &how, parts.units_room);
     if (memory.finite)
         into->pixels = reserve(into->count * PICTURE_STAGES, set->pixels, error);
     else

@@ -46,7 +46,7 @@ static void lay_out(stepping *self, size_t pixels, size_t size, carver *room)
     self->nets = carve(room, size * words, sizeof(strip_nets));
     self->changes = carve(room, size * pixels, sizeof(uint32_t));
     self->fresh = carve(room, size * pixels, sizeof(uint32_t));
-    self->work = carve(room, 2 * size * pixels, sizeof(double));
+    self->work = carve(room, pixels, sizeof(double));
 }
 
 size_t recall_tile_limit(size_t pixels)
@@ -190,13 +190,49 @@ INLINED void copy_nets(strip_nets *to, const strip_nets *from)
         to->part[v] = from->part[v];
 }
 
+static const strip_nets *columns_of(const units *memory, size_t strip)
+{
+    return (const strip_nets *)memory->strips + strip * memory->pixels;
+}
+
+INLINED void add_nets(strip_nets *to, const strip_nets *a, const strip_nets *b)
+{
+#pragma GCC unroll 4
+    for (size_t v = 0; v < STRIP_VECTORS; v++)
+        to->part[v] = a->part[v] + b->part[v];
+}
+
+/* Four pixels can be black in only sixteen ways, so each base picks their sum from a table. */
+HEBB_VECTORISED static void sum_bases_on_strip(const stepping *self, size_t strip)
+{
+    const units *memory = self->memory;
+    const strip_nets *columns = columns_of(memory, strip);
+    size_t count = self->tile->base_count;
+    strip_nets *bases = self->base_nets + strip * count, tables[WORD_BITS / 4][16] = {0};
+    for (size_t b = 0; b < count; b++)
+        copy_nets(bases + b, (const strip_nets *)memory->all_white + strip);
+    for (size_t word = 0; word < memory->words; word++, columns += WORD_BITS) {
+        for (size_t k = 0; k < smaller(WORD_BITS, memory->pixels - word * WORD_BITS); k++)
+            for (size_t bit = 1U << k % 4, without = 0; without < bit; without++)
+                add_nets(&tables[k / 4][bit + without], &tables[k / 4][without], columns + k);
+        for (size_t b = 0; b < count; b++) {
+            uint32_t black = self->tile->bases[b * memory->words + word];
+            strip_nets sum;
+            copy_nets(&sum, bases + b);
+#pragma GCC unroll 8
+            for (size_t t = 0; t < WORD_BITS / 4; t++)
+                add_nets(&sum, &sum, &tables[t][black >> 4 * t & 15]);
+            copy_nets(bases + b, &sum);
+        }
+    }
+}
+
 HEBB_VECTORISED static void step_probes_on_strip(const stepping *self, size_t strip,
                                                  bool sequential, bool last_step)
 {
     const units *memory = self->memory;
     const recall_tile *tile = self->tile;
-    const strip_nets *columns =
-        memory->strips ? (const strip_nets *)memory->strips + strip * memory->pixels : NULL;
+    const strip_nets *columns = columns_of(memory, strip);
     const strip_nets *bases = self->base_nets + strip * tile->base_count;
     for (probe *p = self->probes; p < self->probes + self->active; p++) {
         strip_nets nets, *kept = self->nets + strip * tile->count + p->index;
@@ -250,7 +286,7 @@ void recall(const units *memory, dynamics run, const recall_tile *tile)
     }
     stepping self = {.memory = memory, .tile = tile, .active = tile->count};
     lay_out(&self, memory->pixels, tile->count, &(carver){.base = tile->work});
-    units_net_inputs(memory, tile->bases, tile->base_count, (int32_t *)self.base_nets, self.work);
+
     memcpy(self.last, tile->states, tile->count * memory->words * sizeof(uint32_t));
     memcpy(self.next, tile->states, tile->count * memory->words * sizeof(uint32_t));
     for (uint32_t index = 0; index < tile->count; index++)
@@ -258,8 +294,11 @@ void recall(const units *memory, dynamics run, const recall_tile *tile)
 
     for (size_t step = 0; step < run.steps && self.active; step++) {
         list_probe_changes(&self, step == 0);
-        for (size_t strip = 0; strip < memory->words; strip++)
+        for (size_t strip = 0; strip < memory->words; strip++) {
+            if (step == 0)
+                sum_bases_on_strip(&self, strip);
             step_probes_on_strip(&self, strip, run.sequential, step + 1 == run.steps);
+        }
         advance(&self);
     }
 }

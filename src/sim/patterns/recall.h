@@ -15,7 +15,7 @@ typedef struct {
 } dynamics;
 
 /* Probes, each near one of a few bases, such as the pattern that it was made from. Only the bases
- * cost a matrix product. A probe then costs a column of weights for each pixel that differs. */
+ * are summed whole. A probe then costs a column of weights for each pixel that differs. */
 typedef struct {
     size_t count, base_count;
     uint32_t *states; /* the probes, and afterwards what was recalled */
@@ -23,12 +23,6 @@ typedef struct {
     uint32_t *base_of; /* for each probe */
     void *work;
 } recall_tile;
-
-/* Whether recall needs units.strips, if no probe differs from its base. */
-static inline bool feeds_back(dynamics run)
-{
-    return run.steps > 1 || run.sequential;
-}
 
 /* The most probes in a tile, and how many suit this many probes now. Results depend on neither. */
 size_t recall_tile_limit(size_t pixels);

@@ -144,17 +144,12 @@ static void add_up(const exam *self, double *values)
     values[BIT_ERROR] = wrong_pixels / (double)(self->probed * self->set->pixels);
 }
 
-static bool needs_strips(const patterns *set)
-{
-    return set->flips || feeds_back(set->run);
-}
-
 /* Returns the room for the units. */
 static void *exam_carve(exam *self, hebb_activation activation, carver *room)
 {
     readout how = patterns_readout(self->set, activation);
     self->scores = carve(room, self->probed, sizeof(score));
-    return carve(room, units_bytes(self->set->pixels, &how, needs_strips(self->set)), 1);
+    return carve(room, units_bytes(self->set->pixels, &how), 1);
 }
 
 static bool examine(exam *self, void *room, double *values)
@@ -162,7 +157,7 @@ static bool examine(exam *self, void *room, double *values)
     size_t pixels = self->set->pixels;
     readout how = patterns_readout(self->set, self->of->traits->activation);
     void *units_room = exam_carve(self, how.activation, &(carver){.base = room});
-    units_init(&self->memory, self->of->weights, pixels, &how, needs_strips(self->set), units_room);
+    units_init(&self->memory, self->of->weights, pixels, &how, units_room);
     if (!self->memory.finite)
         return true;
     memset(self->scores, 0, self->probed * sizeof(score));

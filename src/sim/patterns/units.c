@@ -83,26 +83,33 @@ static void recast(units *self, const readout *how, double *copy)
         self->threshold = 0;
 }
 
-HEBB_VECTORISED static double row_magnitude(const double *row, size_t count)
+typedef struct {
+    double sum, magnitude;
+} row_totals;
+
+HEBB_VECTORISED static row_totals total_row(const double *row, size_t count)
 {
-    double lanes[SUM_LANES] = {0}, sum = 0;
+    double sums[SUM_LANES] = {0}, magnitudes[SUM_LANES] = {0};
+    row_totals all = {0, 0};
     size_t j = 0;
     for (; j + SUM_LANES <= count; j += SUM_LANES) {
 #pragma GCC unroll 16
-        for (size_t k = 0; k < SUM_LANES; k++)
-            lanes[k] += fabs(row[j + k]);
+        for (size_t k = 0; k < SUM_LANES; k++) {
+            sums[k] += row[j + k];
+            magnitudes[k] += fabs(row[j + k]);
+        }
     }
     for (; j < count; j++)
-        sum += fabs(row[j]);
+        all = (row_totals){all.sum + row[j], all.magnitude + fabs(row[j])};
     for (size_t k = 0; k < SUM_LANES; k++)
-        sum += lanes[k];
-    return sum;
+        all = (row_totals){all.sum + sums[k], all.magnitude + magnitudes[k]};
+    return all;
 }
 
 static bool is_blank(const double *weights, size_t pixels)
 {
     for (size_t i = 0; i < pixels; i++)
-        if (row_magnitude(weights + i * pixels, pixels) != 0)
+        if (total_row(weights + i * pixels, pixels).magnitude != 0)
             return false;
     return true;
 }
@@ -118,25 +125,32 @@ HEBB_VECTORISED static void round_rows_into_lanes(const double *const *rows, con
     }
 }
 
-/* Spare lanes repeat the first row, at a scale of 0. */
+/* Returns the scale from the unit's net input to fixed point, or NAN if its weights overflow. */
+static double prepare_unit(const units *self, size_t unit)
+{
+    row_totals row = total_row(self->weights + unit * self->pixels, self->pixels);
+    double reach = row.magnitude + self->threshold, scale = reach > 1e-280 ? FULL_SCALE / reach : 0;
+    self->magnitudes[unit] = row.magnitude;
+    if (!isfinite(row.magnitude))
+        return NAN;
+    self->all_white[unit] = (int32_t)((self->white * row.sum - self->threshold) * scale);
+    return scale;
+}
+
+/* Spare lanes repeat the first row at a scale of 0, and are white beyond doubt. */
 static void prepare_rows(const units *self, size_t first, int32_t *lanes)
 {
     size_t n = self->pixels;
     const double *rows[ROWS_AT_ONCE];
-    double scales[ROWS_AT_ONCE] = {0};
-    bool finite = true;
+    double scales[ROWS_AT_ONCE];
     for (size_t k = 0, i = first; k < ROWS_AT_ONCE; k++, i++) {
+        self->all_white[i] = -FULL_SCALE;
         rows[k] = self->weights + (i < n ? i : 0) * n;
-        double magnitude = row_magnitude(rows[k], n), reach = magnitude + self->threshold;
-        finite &= isfinite(magnitude) != 0;
-        if (i >= n)
-            continue;
-        self->magnitudes[i] = magnitude;
-        self->scales[i] = reach > 1e-280 ? FULL_SCALE / reach : 0;
-        scales[k] = self->scales[i] * (1 - self->white);
+        scales[k] = i < n ? prepare_unit(self, i) * (1 - self->white) : 0;
+        if (isnan(scales[k]))
+            return;
     }
-    if (lanes && finite)
-        round_rows_into_lanes(rows, scales, n, lanes);
+    round_rows_into_lanes(rows, scales, n, lanes);
 }
 
 static void prepare_strip(void *context, size_t strip, void *scratch)
@@ -145,30 +159,29 @@ static void prepare_strip(void *context, size_t strip, void *scratch)
     const units *self = context;
     for (size_t k = 0; k < WORD_BITS; k += ROWS_AT_ONCE)
         prepare_rows(self, strip * WORD_BITS + k,
-                     self->strips ? self->strips + strip * self->pixels * WORD_BITS + k : NULL);
+                     self->strips + strip * self->pixels * WORD_BITS + k);
 }
 
 /* Returns the room for recast weights. */
-static double *lay_out(units *self, const readout *how, bool with_strips, carver *room)
+static double *lay_out(units *self, const readout *how, carver *room)
 {
     size_t n = self->pixels;
     self->magnitudes = carve(room, n, sizeof(double));
-    self->scales = carve(room, n, sizeof(double));
-    self->strips = with_strips ? carve(room, round_up(n, WORD_BITS) * n, sizeof(int32_t)) : NULL;
+    self->all_white = carve(room, round_up(n, WORD_BITS), sizeof(int32_t));
+    self->strips = carve(room, round_up(n, WORD_BITS) * n, sizeof(int32_t));
     return carve(room, may_recast(how) ? n * n : 0, sizeof(double));
 }
 
-size_t units_bytes(size_t pixels, const readout *how, bool with_strips)
+size_t units_bytes(size_t pixels, const readout *how)
 {
     carver sizes = {0};
-    lay_out(&(units){.pixels = pixels}, how, with_strips, &sizes);
+    lay_out(&(units){.pixels = pixels}, how, &sizes);
     return sizes.used;
 }
 
-void units_init(units *self, const double *weights, size_t pixels, const readout *how,
-                bool with_strips, void *room)
+void units_init(units *self, const double *weights, size_t pixels, const readout *how, void *room)
 {
-    /* Each pixel that differs from the pattern that the sum began with costs under 1. */
+    /* Rounding costs under 1 for each black pixel. */
     *self = (units){.pixels = pixels,
                     .words = words_for(pixels),
                     .white = how->white_input,
@@ -179,42 +192,10 @@ void units_init(units *self, const double *weights, size_t pixels, const readout
                     .blank = is_blank(weights, pixels)};
     if (self->blank)
         return;
-    recast(self, how, lay_out(self, how, with_strips, &(carver){.base = room}));
+    recast(self, how, lay_out(self, how, &(carver){.base = room}));
     (void)team_for(self->words, 0, prepare_strip, self); /* with no scratch, it cannot fail */
-    for (size_t i = 0; i < pixels; i++)
-        self->finite &= isfinite(self->magnitudes[i]) != 0;
-}
-
-/* Spare lanes are white beyond doubt. */
-HEBB_VECTORISED static void round_net_inputs(const units *self, const double *sums, size_t count,
-                                             int32_t *nets)
-{
-    size_t n = self->pixels;
-    double threshold = self->threshold;
-    for (size_t first = 0; first < n; first += WORD_BITS) {
-        size_t used = smaller(WORD_BITS, n - first);
-        const double *scales = self->scales + first;
-        for (size_t p = 0; p < count; p++, nets += WORD_BITS) {
-            const double *part = sums + p * n + first;
-#pragma omp simd
-            for (size_t k = 0; k < used; k++)
-                nets[k] = (int32_t)((part[k] - threshold) * scales[k]);
-            for (size_t k = used; k < WORD_BITS; k++)
-                nets[k] = -FULL_SCALE;
-        }
-    }
-}
-
-void units_net_inputs(const units *self, const uint32_t *patterns, size_t count, int32_t *nets,
-                      double *work)
-{
-    size_t n = self->pixels;
-    double *inputs = work, *sums = work + count * n;
-    for (size_t p = 0; p < count; p++)
-        bits_to_values(patterns + p * self->words, n, self->white, inputs + p * n);
-    multiply(sums, n, 0, 1, hebb_view(inputs, count, n, n),
-             hebb_transposed(hebb_view(self->weights, n, n, n)));
-    round_net_inputs(self, sums, count, nets);
+    for (size_t i = 0; self->finite && i < pixels; i++)
+        self->finite = isfinite(self->magnitudes[i]);
 }
 
 bool units_decide(const units *self, size_t unit, const uint32_t *state, double *work)

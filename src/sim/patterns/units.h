@@ -22,26 +22,20 @@ typedef struct {
     double threshold;
     const double *weights; /* as given, or recast so that a threshold will do */
     double *magnitudes;    /* each row's sum of |w| */
-    double *scales;        /* from each unit's net input to fixed point */
+    int32_t *all_white;    /* each net input less the threshold, for a white picture */
     int32_t doubt;
     bool finite; /* every weight is */
     bool blank;  /* every weight is 0, and then no array here is filled */
 
     /* The units of one word are a strip. What pixel j adds to strip s by turning black is the
-     * WORD_BITS numbers from (s * pixels + j) * WORD_BITS. NULL unless asked for. */
+     * WORD_BITS numbers from (s * pixels + j) * WORD_BITS. */
     int32_t *strips;
 } units;
 
-size_t units_bytes(size_t pixels, const readout *how, bool with_strips);
+size_t units_bytes(size_t pixels, const readout *how);
 
 /* `room` has units_bytes, aligned to 64. It and the weights must outlive the units. */
-void units_init(units *self, const double *weights, size_t pixels, const readout *how,
-                bool with_strips, void *room);
-
-/* Fills `nets` with each pattern's net inputs less the threshold, in fixed point: strip by strip,
- * then pattern by pattern. `work` holds 2 * count * pixels doubles. */
-void units_net_inputs(const units *self, const uint32_t *patterns, size_t count, int32_t *nets,
-                      double *work);
+void units_init(units *self, const double *weights, size_t pixels, const readout *how, void *room);
 
 /* Whether one unit turns black, in double precision. `work` holds `pixels` doubles. */
 bool units_decide(const units *self, size_t unit, const uint32_t *state, double *work);
