@@ -12,6 +12,8 @@ enum {
     SPAN = PACKED_SPAN,
     TABLES = SPAN / GROUP, /* in use at once: together they fit the nearest cache */
     WIDTH = 2 * HEBB_LANES,
+    CACHED_DOUBLES = 1 << 16,
+    ROWS_AHEAD = 16,
 };
 
 typedef struct {
@@ -103,12 +105,18 @@ HEBB_VECTORISED static void add_span(double *c, size_t stride, hebb_packed a, si
     size_t shift = first % HEBB_WORD_BITS;
     strip tables[TABLES][SUBSETS];
     fill_tables(tables, b, a.off);
-    if (b.columns == WIDTH)
-        for (size_t j = 0; j < a.values; j++)
-            add_entries(c + j * stride, WIDTH, tables, words[j] >> shift);
-    else
-        for (size_t j = 0; j < a.values; j++)
-            add_entries(c + j * stride, b.columns, tables, words[j] >> shift);
+    size_t j = 0;
+    /* The processor does not foresee a walk down a strip of a large c. */
+    for (; b.columns == WIDTH && a.values * stride > CACHED_DOUBLES && j + ROWS_AHEAD < a.values;
+         j++) {
+        __builtin_prefetch(c + (j + ROWS_AHEAD) * stride);
+        __builtin_prefetch(c + (j + ROWS_AHEAD) * stride + HEBB_LANES);
+        add_entries(c + j * stride, WIDTH, tables, words[j] >> shift);
+    }
+    for (; b.columns == WIDTH && j < a.values; j++)
+        add_entries(c + j * stride, WIDTH, tables, words[j] >> shift);
+    for (; j < a.values; j++)
+        add_entries(c + j * stride, b.columns, tables, words[j] >> shift);
 }
 
 void add_packed_from(double *c, size_t stride, hebb_packed a, size_t first, hebb_matrix b)
