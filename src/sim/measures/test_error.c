@@ -70,10 +70,16 @@ static size_t gathering_bytes(const measuring *with)
     return (n + smaller(SLAB, fresh_count(with))) * n * sizeof(double);
 }
 
+/* Of D. A thin product wants few, which then stay in the nearest caches. */
+static size_t rows_at_once(const measuring *with)
+{
+    return smaller(by_moments(with) ? MOST_THIN_SIDE : TILE, with->from->facts.outputs);
+}
+
 static size_t tile_bytes(const measuring *with)
 {
-    size_t n = with->from->facts.inputs, rows = smaller(TILE, with->from->facts.outputs);
-    return rows * (n + (by_moments(with) ? 0 : SLAB)) * sizeof(double);
+    size_t n = with->from->facts.inputs;
+    return rows_at_once(with) * (n + (by_moments(with) ? 0 : SLAB)) * sizeof(double);
 }
 
 static size_t scratch_bytes(const measuring *with)
@@ -127,15 +133,12 @@ static double error_from_moments(hebb_matrix miss, const double *strips)
     _Alignas(CACHE_LINE) double product[MOST_THIN_SIDE * THIN_PANEL];
     size_t n = miss.columns;
     double error = 0;
-    for (size_t first = 0; first < miss.rows; first += MOST_THIN_SIDE)
-        for (size_t column = 0; column < n; column += THIN_PANEL) {
-            hebb_matrix rows = some_rows(miss, first, MOST_THIN_SIDE);
-            hebb_matrix strip = strip_at(strips, n, column);
-            thin_product(product, THIN_PANEL, some_columns(rows, 0, strip.rows), strip);
-            for (size_t r = 0; r < rows.rows; r++)
-                error +=
-                    dot(product + r * THIN_PANEL, rows.data + r * n + column, strip.rows - column);
-        }
+    for (size_t column = 0; column < n; column += THIN_PANEL) {
+        hebb_matrix strip = strip_at(strips, n, column);
+        thin_product(product, THIN_PANEL, some_columns(miss, 0, strip.rows), strip);
+        for (size_t r = 0; r < miss.rows; r++)
+            error += dot(product + r * THIN_PANEL, miss.data + r * n + column, strip.rows - column);
+    }
     return error < 0 ? 0 : error;
 }
 
@@ -161,15 +164,19 @@ static void test_tile(void *context, size_t tile, void *scratch)
 {
     const testing *job = context;
     const hebb_source *facts = &job->with->from->facts;
-    size_t n = facts->inputs, rows = smaller(TILE, facts->outputs - tile * TILE);
-    double *differences = scratch, *work = differences + rows * n;
-    miss_reader reader = miss_from_row(facts, job->of->weights, tile * TILE);
-    miss_read(&reader, rows * n, differences);
-    hebb_matrix miss = hebb_view(differences, rows, n, n);
+    size_t n = facts->inputs, total = smaller(TILE, facts->outputs - tile * TILE);
+    size_t at_once = rows_at_once(job->with);
+    double *differences = scratch, *work = differences + at_once * n, error = 0;
     const double *held = job->of->trial_work;
-    job->errors[tile] = by_moments(job->with)
-                            ? error_from_moments(miss, held)
-                            : error_from_samples(miss, held, fresh_count(job->with), work);
+    miss_reader reader = miss_from_row(facts, job->of->weights, tile * TILE);
+    for (size_t done = 0; done < total; done += at_once) {
+        hebb_matrix miss = hebb_view(differences, smaller(at_once, total - done), n, n);
+        miss_read(&reader, miss.rows * n, differences);
+        error += by_moments(job->with)
+                     ? error_from_moments(miss, held)
+                     : error_from_samples(miss, held, fresh_count(job->with), work);
+    }
+    job->errors[tile] = error;
 }
 
 static bool take(const measuring *with, const observation *of, double *values)
