@@ -7,7 +7,7 @@
 #include <gsl/gsl_cblas.h>
 
 enum {
-    TILE_ROWS = 128,
+    TILE_ROWS = 256,
     TILE_COLUMNS = 256,
     GRAM_TILE = 128
 };
