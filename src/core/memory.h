@@ -56,7 +56,12 @@ typedef struct {
     size_t used;
 } carver;
 
-void *carve(carver *block, size_t count, size_t size);
+static inline void *carve(carver *block, size_t count, size_t size)
+{
+    void *part = block->base ? block->base + block->used : NULL;
+    block->used += round_up(count * size, CACHE_LINE);
+    return part;
+}
 
 /* Bytes that may still be allocated, under the machine's memory, rlimits and cgroups. */
 double memory_available(void);

@@ -4,6 +4,7 @@
 #define CORE_METHOD_H
 
 #include "core/learner.h"
+#include "core/matrix.h"
 
 /* A batch, and the work on it that all panels share. */
 typedef struct {
@@ -32,6 +33,25 @@ extern const method few_inputs_method, few_units_method, block_method, summing_m
 static inline const double *transformed_inputs(const learner *by, const staged_batch *staged)
 {
     return by->rule->digest ? staged->batch.digest : staged->batch.inputs;
+}
+
+/* Reads ahead of sample `t`. Another core may have written all this, in pieces too short for the
+ * processor to foresee. */
+INLINED void prefetch_sample(const learner *by, const staged_batch *staged, const hebb_panel *panel,
+                             size_t t, size_t gram_width)
+{
+    enum {
+        SAMPLES_AHEAD = 12
+    };
+    t += SAMPLES_AHEAD;
+    if (t >= staged->batch.count)
+        return;
+    __builtin_prefetch(staged->rates + t);
+    __builtin_prefetch(staged->norms2 + t);
+    for (size_t k = 0; k < gram_width; k += HEBB_LANES)
+        __builtin_prefetch(staged->gram + t * gram_width + k);
+    for (size_t i = 0; staged->batch.targets && i < panel->units; i += HEBB_LANES)
+        __builtin_prefetch(staged->batch.targets + t * by->outputs + panel->first + i);
 }
 
 /* Asks the rule about sample `t`. `keep` must hold ones. */

@@ -18,7 +18,6 @@ enum {
     SUMMING_PANEL = 128,
     LEAST_PACKED = 48, /* inputs, below which tables of sums cost more than they save */
     GROUP = 32,        /* units whose sums stay in vector registers */
-    SAMPLES_AHEAD = 12,
 };
 _Static_assert((int)MOST_THIN_SIDE <= (int)MOST_BLOCK, "a block must fit its room");
 
@@ -101,20 +100,6 @@ INLINED bool any_not_one(const double *values, size_t count)
     return found;
 }
 
-/* Another core may have written all this, in pieces too short for the processor to foresee. */
-INLINED void prefetch_sample(const learner *by, const staged_batch *staged, const hebb_panel *panel,
-                             size_t t, size_t gram_width)
-{
-    if (t >= staged->batch.count)
-        return;
-    __builtin_prefetch(staged->rates + t);
-    __builtin_prefetch(staged->norms2 + t);
-    for (size_t k = 0; k < gram_width; k += HEBB_LANES)
-        __builtin_prefetch(staged->gram + t * gram_width + k);
-    for (size_t i = 0; staged->batch.targets && i < panel->units; i += HEBB_LANES)
-        __builtin_prefetch(staged->batch.targets + t * by->outputs + panel->first + i);
-}
-
 INLINED void fill_row(double *row, size_t width, double value)
 {
     for (size_t unit = 0; unit < width; unit += GROUP)
@@ -143,7 +128,7 @@ HEBB_VECTORISED static void find_gains(const learner *by, const staged_batch *st
         fill_row(gain, b->width, 0);
         if (t == 0 || b->shrinks)
             fill_row(keep, b->width, 1);
-        prefetch_sample(by, staged, panel, first + t + SAMPLES_AHEAD, gram_width);
+        prefetch_sample(by, staged, panel, first + t, gram_width);
         ask_gain(by, staged, panel, first + t, b->net + (uses_net ? t * b->width : 0), gain, keep);
         if (!b->shrinks && any_not_one(keep, b->width))
             start_shrinking(b, t);

@@ -83,6 +83,8 @@ INLINED void train_directly(const learner *by, const staged_batch *staged, const
         size_t t = step > 0 ? step - 1 : 0, next = step < count ? step : t;
         for (size_t i = 0; i < width; i++)
             keep[i] = 1;
+        if (width == WIDE_PANEL)
+            prefetch_sample(by, staged, panel, t, 0);
         if (step > 0)
             ask_gain(by, staged, panel, t, net, gain, keep);
         if (width == WIDE_PANEL)

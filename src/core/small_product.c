@@ -35,20 +35,27 @@ void multiply_by_tiny(product p)
             multiply_column(p, column, 4);
 }
 
-/* Sums over the first `depth` samples, for a tile of c that is TILE_ROWS by HEBB_LANES. The last
- * row of a stands in for any that it lacks, and lanes past a row of b read on into the next. */
-HEBB_VECTORISED static void sum_narrow_tile(double (*tile)[HEBB_LANES], hebb_matrix a,
-                                            hebb_matrix b, size_t depth)
+/* Sums over the first `depth` samples, for a tile of c that is TILE_ROWS by `quads`. The last row
+ * of a stands in for any that it lacks, and lanes past a row of b read on into the next. */
+INLINED void sum_quads(double (*tile)[HEBB_LANES], hebb_matrix a, hebb_matrix b, size_t depth,
+                       size_t quads)
 {
     quad sums[TILE_ROWS][2] = {0};
     for (size_t k = 0; k < depth; k++, a.data += a.column_step, b.data += b.row_step)
 #pragma GCC unroll 4
-        for (size_t r = 0; r < TILE_ROWS; r++) {
-            double factor = a.data[smaller(r, a.rows - 1)];
-            sums[r][0] += factor * *(const quad *)b.data;
-            sums[r][1] += factor * *(const quad *)(b.data + 4);
-        }
+        for (size_t r = 0; r < TILE_ROWS; r++)
+            for (size_t q = 0; q < quads; q++)
+                sums[r][q] += a.data[smaller(r, a.rows - 1)] * ((const quad *)b.data)[q];
     memcpy(tile, sums, sizeof sums);
+}
+
+HEBB_VECTORISED static void sum_narrow_tile(double (*tile)[HEBB_LANES], hebb_matrix a,
+                                            hebb_matrix b, size_t depth)
+{
+    if (b.columns <= 4)
+        sum_quads(tile, a, b, depth, 1);
+    else
+        sum_quads(tile, a, b, depth, 2);
 }
 
 static void multiply_narrow_tile(product p)

@@ -5,7 +5,6 @@
 
 #include "core/matrix.h"
 #include "core/memory.h"
-#include "sim/measures/fresh.h"
 #include <stdlib.h>
 
 typedef struct {
@@ -211,9 +210,10 @@ enum {
 
 /* Each input is the one before it, shrunk, plus enough that is new to keep the variance at 1.
  * Rows go side by side, since each input has to wait for the one before. */
-INLINED void correlate_rows(double *rows, size_t count, size_t n, double correlation)
+INLINED void correlate_rows(double *rows, size_t count, size_t n, double correlation,
+                            double novelty)
 {
-    double novelty = sqrt((1 - correlation) * (1 + correlation)), last[SIDE_BY_SIDE];
+    double last[SIDE_BY_SIDE];
     for (size_t r = 0; r < count; r++)
         last[r] = rows[r * n];
     for (size_t j = 1; j < n; j++)
@@ -226,6 +226,7 @@ static void draw_inputs(const gaussian_config *config, const draw_request *reque
 {
     generator room;
     gsl_rng *rng = stream_open(&request->from, FOR_INPUTS, request->chunk, &room);
+    double correlation = config->correlation, novelty = sqrt((1 - correlation) * (1 + correlation));
     size_t n = config->inputs, m = config->outputs;
     size_t piece = round_up(pieces(PIECE_VALUES, n), SIDE_BY_SIDE);
     for (size_t first = 0; first < request->count; first += piece) {
@@ -235,9 +236,9 @@ static void draw_inputs(const gaussian_config *config, const draw_request *reque
             claim_line(request->targets + first * m + k);
         random_normals(rng, 1, rows, count * n);
         for (; r + SIDE_BY_SIDE <= count; r += SIDE_BY_SIDE)
-            correlate_rows(rows + r * n, SIDE_BY_SIDE, n, config->correlation);
+            correlate_rows(rows + r * n, SIDE_BY_SIDE, n, correlation, novelty);
         for (; r < count; r++)
-            correlate_rows(rows + r * n, 1, n, config->correlation);
+            correlate_rows(rows + r * n, 1, n, correlation, novelty);
     }
 }
 
@@ -248,11 +249,17 @@ static void gaussian_draw(const source *from, const draw_request *request)
     draw_inputs(config, request);
     if (!request->targets)
         return;
-    hebb_samples samples = {request->count, config->inputs, config->outputs, request->inputs, NULL};
-    net_inputs(&samples, self->map, request->targets);
-    add_target_noise(request, config->outputs, config->noise);
+    size_t n = config->inputs, m = config->outputs;
+    /* The noise goes first, since it is slow enough to hide the wait for the targets' lines. */
+    generator room;
+    if (config->noise > 0)
+        random_normals(stream_open(&request->from, FOR_NOISE, request->chunk, &room), config->noise,
+                       request->targets, request->count * m);
+    multiply(request->targets, m, config->noise > 0, 1,
+             hebb_view(request->inputs, request->count, n, n),
+             hebb_transposed(hebb_view(self->map, m, n, n)));
     if (config->binary)
-        for (size_t k = 0; k < request->count * config->outputs; k++)
+        for (size_t k = 0; k < request->count * m; k++)
             request->targets[k] = request->targets[k] >= 0 ? 1 : config->target_off;
 }
 

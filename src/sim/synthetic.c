@@ -42,19 +42,3 @@ double gaussian_max_norm2(double trace, double trace_of_square, double top_eigen
     double rarity = log(1e4);
     return trace + 2 * sqrt(rarity * trace_of_square) + 2 * rarity * top_eigenvalue;
 }
-
-void add_target_noise(const draw_request *request, size_t outputs, double deviation)
-{
-    if (deviation == 0)
-        return;
-    generator room;
-    gsl_rng *rng = stream_open(&request->from, FOR_NOISE, request->chunk, &room);
-    double noise[512];
-    for (size_t first = 0, total = request->count * outputs; first < total;
-         first += COUNT_OF(noise)) {
-        size_t count = smaller(COUNT_OF(noise), total - first);
-        random_normals(rng, deviation, noise, count);
-        for (size_t k = 0; k < count; k++)
-            request->targets[first + k] += noise[k];
-    }
-}

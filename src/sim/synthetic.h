@@ -57,7 +57,4 @@ hebb_range binary_range(double off, double occupancy);
  * covariance, the trace of that matrix's square, and its top eigenvalue. */
 double gaussian_max_norm2(double trace, double trace_of_square, double top_eigenvalue);
 
-/* Adds the request's target noise, of this standard deviation. */
-void add_target_noise(const draw_request *request, size_t outputs, double deviation);
-
 #endif

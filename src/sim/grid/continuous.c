@@ -137,6 +137,22 @@ HEBB_VECTORISED static void grid_sum_tile(const overlaps *shared, size_t outputs
     }
 }
 
+static void add_target_noise(const draw_request *request, size_t outputs, double deviation)
+{
+    if (deviation == 0)
+        return;
+    generator room;
+    gsl_rng *rng = stream_open(&request->from, FOR_NOISE, request->chunk, &room);
+    double noise[512];
+    for (size_t first = 0, total = request->count * outputs; first < total;
+         first += COUNT_OF(noise)) {
+        size_t count = smaller(COUNT_OF(noise), total - first);
+        random_normals(rng, deviation, noise, count);
+        for (size_t k = 0; k < count; k++)
+            request->targets[first + k] += noise[k];
+    }
+}
+
 size_t continuous_scratch_bytes(const grid *self)
 {
     const hebb_source *facts = &self->base.base.facts;
