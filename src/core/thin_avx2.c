@@ -16,35 +16,32 @@ const char *openblas_get_corename(void);
  * stores would stall the next tile. */
 enum {
     PRODUCT_ROWS = 6,
+    MOST_SUMS = 2 * PRODUCT_ROWS,
     UPDATE_ROWS = 4
 };
 
-AVX2 INLINED void multiply_tile(thin_job p, size_t row, size_t rows, size_t column)
+/* The tile is `rows` by `width` vectors. */
+AVX2 INLINED void multiply_tile(thin_job p, size_t row, size_t rows, size_t column, size_t width)
 {
     double *c = p.c + row * p.stride + column;
     const double *a = p.a.data + row * p.a.row_step, *b = p.b.data + column;
-    __m256d sums[PRODUCT_ROWS][2];
+    __m256d sums[MOST_SUMS];
 #pragma GCC unroll 12
-    for (size_t k = 0; k < 2 * rows; k++) {
-        __m256d sum =
-            p.adds ? _mm256_loadu_pd(c + k / 2 * p.stride + k % 2 * 4) : _mm256_setzero_pd();
+    for (size_t s = 0; s < rows * width; s++) {
+        sums[s] = p.adds ? _mm256_loadu_pd(c + s / width * p.stride + s % width * 4)
+                         : _mm256_setzero_pd();
         if (p.keep)
-            sum = _mm256_mul_pd(sum, _mm256_loadu_pd(p.keep + column + k % 2 * 4));
-        sums[k / 2][k % 2] = sum;
+            sums[s] = _mm256_mul_pd(sums[s], _mm256_loadu_pd(p.keep + column + s % width * 4));
     }
 #pragma GCC unroll 4
-    for (size_t k = 0; k < p.a.columns; k++, a += p.a.column_step, b += p.b.row_step) {
-        __m256d left = _mm256_loadu_pd(b), right = _mm256_loadu_pd(b + 4);
-#pragma GCC unroll 6
-        for (size_t r = 0; r < rows; r++) {
-            __m256d factor = _mm256_broadcast_sd(a + r * p.a.row_step);
-            sums[r][0] = _mm256_fmadd_pd(factor, left, sums[r][0]);
-            sums[r][1] = _mm256_fmadd_pd(factor, right, sums[r][1]);
-        }
-    }
+    for (size_t k = 0; k < p.a.columns; k++, a += p.a.column_step, b += p.b.row_step)
 #pragma GCC unroll 12
-    for (size_t k = 0; k < 2 * rows; k++)
-        _mm256_storeu_pd(c + k / 2 * p.stride + k % 2 * 4, sums[k / 2][k % 2]);
+        for (size_t s = 0; s < rows * width; s++)
+            sums[s] = _mm256_fmadd_pd(_mm256_set1_pd(a[s / width * p.a.row_step]),
+                                      _mm256_loadu_pd(b + s % width * 4), sums[s]);
+#pragma GCC unroll 12
+    for (size_t s = 0; s < rows * width; s++)
+        _mm256_storeu_pd(c + s / width * p.stride + s % width * 4, sums[s]);
 }
 
 /* The next block's samples follow this one's, and may lie in another core's cache. */
@@ -63,9 +60,17 @@ AVX2 INLINED size_t multiply_rows(thin_job p, size_t first, size_t rows)
             prefetch_next_block(p.a, first, rows);
 #pragma GCC unroll 4
         for (size_t column = 0; column < p.b.columns; column += HEBB_LANES)
-            multiply_tile(p, first, rows, column);
+            multiply_tile(p, first, rows, column, 2);
     }
     return first;
+}
+
+/* A lone row needs a wider tile, or each sum would wait for itself. */
+AVX2 INLINED void multiply_last_rows(thin_job p, size_t first)
+{
+    for (; p.b.columns == THIN_PANEL && first < p.a.rows; first++)
+        multiply_tile(p, first, 1, 0, THIN_PANEL / 4);
+    multiply_rows(p, first, 1);
 }
 
 AVX2 INLINED void update_rows(thin_job p)
@@ -78,7 +83,7 @@ AVX2 void multiply_by_avx2(const thin_job *p)
 {
     if (!p->adds) {
         thin_job plain = {p->c, p->stride, false, NULL, p->a, p->b};
-        multiply_rows(plain, multiply_rows(plain, multiply_rows(plain, 0, PRODUCT_ROWS), 4), 1);
+        multiply_last_rows(plain, multiply_rows(plain, multiply_rows(plain, 0, PRODUCT_ROWS), 4));
     } else if (p->a.columns == AVX2_SIDE && p->a.row_step == 1 && p->stride == THIN_PANEL &&
                p->b.row_step == THIN_PANEL && p->b.columns == THIN_PANEL) {
         hebb_matrix a = {p->a.data, p->a.rows, AVX2_SIDE, 1, p->a.column_step};

@@ -27,6 +27,11 @@ size_t thin_side(void)
     return blas_uses_avx2() ? AVX2_SIDE : MOST_THIN_SIDE;
 }
 
+size_t thin_width(void)
+{
+    return blas_uses_avx2() ? HEBB_LANES : THIN_PANEL;
+}
+
 /* With AVX2, OpenBLAS's copies pay for themselves once no side is thin. */
 static void multiply_thin(const thin_job *p)
 {

@@ -12,6 +12,9 @@ enum {
 /* The number of samples in a block that suits this processor. */
 size_t thin_side(void);
 
+/* The fewest columns of b at which a product keeps its speed. */
+size_t thin_width(void);
+
 /* c <- a b, where the rows of c are `stride` apart. b lies by rows, of whole HEBB_LANES. */
 void thin_product(double *c, size_t stride, hebb_matrix a, hebb_matrix b);
 

@@ -44,24 +44,25 @@ static metric_set offers(settings_view *view, const source *from, const run_plan
     return fresh_offer(view, 1, METRIC_BIT(TEST_ERROR), option);
 }
 
-/* X'X is held in strips of THIN_PANEL columns, each down to the end of its square on the diagonal.
+/* X'X is held in strips of thin_width() columns, each down to the end of its square on the
+ * diagonal.
  */
 static size_t strip_start(size_t column)
 {
-    return column * (column + THIN_PANEL) / 2;
+    return column * (column + thin_width()) / 2;
 }
 
 static hebb_matrix strip_at(const double *strips, size_t n, size_t column)
 {
-    size_t width = round_up(smaller(THIN_PANEL, n - column), HEBB_LANES);
-    return hebb_view(strips + strip_start(column), smaller(column + THIN_PANEL, n), width, width);
+    size_t width = round_up(smaller(thin_width(), n - column), HEBB_LANES);
+    return hebb_view(strips + strip_start(column), smaller(column + thin_width(), n), width, width);
 }
 
 static size_t trial_bytes(const measuring *with)
 {
     size_t n = with->from->facts.inputs;
     return sizeof(double) *
-           (by_moments(with) ? strip_start(round_up(n, THIN_PANEL)) : fresh_count(with) * n);
+           (by_moments(with) ? strip_start(round_up(n, thin_width())) : fresh_count(with) * n);
 }
 
 static size_t gathering_bytes(const measuring *with)
@@ -79,7 +80,8 @@ static size_t rows_at_once(const measuring *with)
 static size_t tile_bytes(const measuring *with)
 {
     size_t n = with->from->facts.inputs;
-    return rows_at_once(with) * (n + (by_moments(with) ? 0 : SLAB)) * sizeof(double);
+    return rows_at_once(with) * (n + (by_moments(with) ? round_up(n, HEBB_LANES) : SLAB)) *
+           sizeof(double);
 }
 
 static size_t scratch_bytes(const measuring *with)
@@ -90,7 +92,7 @@ static size_t scratch_bytes(const measuring *with)
 /* An entry above a strip's square counts twice, since it stands for its mirror image too. */
 static void cut_into_strips(double *strips, const double *moments, size_t n)
 {
-    for (size_t column = 0; column < n; column += THIN_PANEL) {
+    for (size_t column = 0; column < n; column += thin_width()) {
         hebb_matrix shape = strip_at(strips, n, column);
         double *entry = strips + strip_start(column);
         for (size_t j = 0; j < shape.rows; j++)
@@ -128,17 +130,16 @@ static bool begin_trial(const measuring *with, stream from, void *trial_work)
     return source_draw(test_source(with), job.from, 0, fresh_count(with), trial_work, NULL);
 }
 
-static double error_from_moments(hebb_matrix miss, const double *strips)
+static double error_from_moments(hebb_matrix miss, const double *strips, double *product)
 {
-    _Alignas(CACHE_LINE) double product[MOST_THIN_SIDE * THIN_PANEL];
-    size_t n = miss.columns;
-    double error = 0;
-    for (size_t column = 0; column < n; column += THIN_PANEL) {
+    size_t n = miss.columns, stride = round_up(n, HEBB_LANES), width = thin_width();
+    for (size_t column = 0; column < n; column += width) {
         hebb_matrix strip = strip_at(strips, n, column);
-        thin_product(product, THIN_PANEL, some_columns(miss, 0, strip.rows), strip);
-        for (size_t r = 0; r < miss.rows; r++)
-            error += dot(product + r * THIN_PANEL, miss.data + r * n + column, strip.rows - column);
+        thin_product(product + column, stride, some_columns(miss, 0, strip.rows), strip);
     }
+    double error = 0;
+    for (size_t r = 0; r < miss.rows; r++)
+        error += dot(product + r * stride, miss.data + r * n, n);
     return error < 0 ? 0 : error;
 }
 
@@ -173,7 +174,7 @@ static void test_tile(void *context, size_t tile, void *scratch)
         hebb_matrix miss = hebb_view(differences, smaller(at_once, total - done), n, n);
         miss_read(&reader, miss.rows * n, differences);
         error += by_moments(job->with)
-                     ? error_from_moments(miss, held)
+                     ? error_from_moments(miss, held, work)
                      : error_from_samples(miss, held, fresh_count(job->with), work);
     }
     job->errors[tile] = error;
