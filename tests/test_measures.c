@@ -69,8 +69,11 @@ TEST(weight_error_and_its_parts)
             bias2 += (a[at] - best[at]) * (b[at] - best[at]);
             variance += pow(a[at] - b[at], 2) / 2;
         }
-        weight_error_measure.take_pair(&(measuring){.from = self.from}, a, b, pair);
-        CHECK_CLOSE(measured(&weight_error_measure, self, a)[WEIGHT_ERROR], error, 1e-12);
+        observed_pair both = {
+            {a, b},
+            {measured(&weight_error_measure, self, a), measured(&weight_error_measure, self, b)}};
+        weight_error_measure.take_pair(&(measuring){.from = self.from}, &both, pair);
+        CHECK_CLOSE(both.values[0][WEIGHT_ERROR], error, 1e-12);
         CHECK_NEAR(pair[BIAS2], bias2, 1e-10);
         CHECK_CLOSE(pair[VARIANCE], variance, 1e-12);
         CHECK_EQUAL(measured(&weight_error_measure, self, best)[WEIGHT_ERROR], 0);

@@ -26,13 +26,14 @@ typedef struct {
     double start; /* the lead metric before training */
 } network_log;
 
-/* One member of the group in one trial. All but `work` point into the record. */
+/* One member of the group in one trial. The pointers, but for `work`, are into the record. */
 typedef struct {
     network_log *log;
     double *values; /* laid out like the series' tallies; the pair's go with the first trial */
     void *network;
     double *weights; /* as last read */
     void *work;
+    double latest[METRIC_COUNT]; /* as last measured */
 } entrant;
 
 /* Room for a round's samples, which holds those from `first` up to `end`. */

@@ -23,6 +23,11 @@ typedef struct {
     double *details;       /* source.details numbers to fill at the last checkpoint, else NULL */
 } observation;
 
+/* The two networks of a pair at one checkpoint, and each one's values[metric]. */
+typedef struct {
+    const double *weights[2], *values[2];
+} observed_pair;
+
 /* Only `offers` and one of the `take` calls are required. Those that return bool return false if
  * memory ran out. All but `offers` and `open` run on many threads at once, and may use team_for.
  * No number may depend on the threads, or on which other series are in the group. */
@@ -45,7 +50,7 @@ struct measure {
 
     /* These fill values[metric]. One left NAN is undefined there. */
     bool (*take)(const measuring *with, const observation *of, double *values);
-    void (*take_pair)(const measuring *with, const double *a, const double *b, double *values);
+    void (*take_pair)(const measuring *with, const observed_pair *of, double *values);
 
     /* Fills in what the rule's own theory implies for its metrics. */
     void (*expect)(const measuring *with, hebb_theory theory, double *values);

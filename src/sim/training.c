@@ -216,7 +216,7 @@ static bool measure_member(const turn *now, size_t member)
         .wanted = of->metrics,
         .details = wants_details ? each->values + series_curve_cells(of) : NULL,
     };
-    double values[METRIC_COUNT];
+    double *values = each->latest;
     if (!observe(self, now->trial, member, seen, values))
         return false;
     keep_values(of, self->place->checkpoint, values, each);
@@ -252,12 +252,12 @@ static void measure_pair(job *self, size_t member)
 {
     const recipe *plan = self->group->members[member];
     entrant *a = &self->trials[0].entrants[member], *b = &self->trials[1].entrants[member];
+    observed_pair both = {{a->weights, b->weights}, {a->latest, b->latest}};
     double values[METRIC_COUNT];
     fill_nan(values, METRIC_COUNT);
     for (size_t k = 0; self->source->measures[k]; k++)
         if (plan->offered[k] && self->source->measures[k]->take_pair)
-            self->source->measures[k]->take_pair(&self->measurings[k], a->weights, b->weights,
-                                                 values);
+            self->source->measures[k]->take_pair(&self->measurings[k], &both, values);
     keep_values(plan->series, self->place->checkpoint, values, a);
 }
 

@@ -1,5 +1,6 @@
 /* weight_error, and its two parts from pairs of trials. With A and B the errors of two independent
- * trials, <A, B> estimates the squared bias and |A - B|^2 / 2 the variance, both without bias. */
+ * trials, |A - B|^2 / 2 estimates the variance without bias. So does <A, B> the squared bias, and
+ * it is what the variance leaves of their mean error. */
 #include "sim/synthetic.h"
 
 #include "core/matrix.h"
@@ -24,65 +25,57 @@ static metric_set offers(settings_view *view, const source *from, const run_plan
 }
 
 typedef struct {
-    double product;   /* <A - W*, B - W*> */
-    double distance2; /* |A - B|^2 */
-} comparison;
-
-typedef struct {
     const hebb_source *facts;
-    const double *a, *b;
+    const double *weights, *other; /* NULL for the optimum */
     size_t band_rows;
-    comparison *bands;
+    double *bands;
 } comparing;
+
+static double distance2_to_optimum(const comparing *job, size_t row, size_t count)
+{
+    _Alignas(64) double miss[PIECE];
+    miss_reader reader = miss_from_row(job->facts, job->weights, row);
+    double sum = 0;
+    for (size_t done = 0; done < count; done += PIECE) {
+        miss_read(&reader, smaller(PIECE, count - done), miss);
+        sum += dot(miss, miss, smaller(PIECE, count - done));
+    }
+    return sum;
+}
 
 static void compare_band(void *context, size_t band, void *scratch)
 {
     (void)scratch;
     const comparing *job = context;
-    const hebb_source *facts = job->facts;
-    _Alignas(64) double of_a[PIECE], of_b[PIECE];
-    size_t row = band * job->band_rows;
-    size_t end = smaller(row + job->band_rows, facts->outputs) * facts->inputs;
-    miss_reader reader_a = miss_from_row(facts, job->a, row);
-    miss_reader reader_b = miss_from_row(facts, job->b, row);
-    comparison sum = {0, 0};
-    for (size_t first = row * facts->inputs; first < end; first += PIECE) {
-        size_t count = smaller(PIECE, end - first);
-        miss_read(&reader_a, count, of_a);
-        if (job->b != job->a) {
-            miss_read(&reader_b, count, of_b);
-            sum.distance2 += distance2(job->a + first, job->b + first, count);
-        }
-        sum.product += dot(of_a, job->b != job->a ? of_b : of_a, count);
-    }
-    job->bands[band] = sum;
+    size_t n = job->facts->inputs, row = band * job->band_rows;
+    size_t count = smaller(job->band_rows, job->facts->outputs - row) * n;
+    job->bands[band] = job->other ? distance2(job->weights + row * n, job->other + row * n, count)
+                                  : distance2_to_optimum(job, row, count);
 }
 
-static comparison compare(const hebb_source *facts, const double *a, const double *b)
+static double compare(const hebb_source *facts, const double *weights, const double *other)
 {
-    comparison bands[MOST_BANDS], sum = {0, 0};
+    double bands[MOST_BANDS], sum = 0;
     size_t rows = larger(pieces(LEAST_BAND, facts->inputs), pieces(facts->outputs, MOST_BANDS));
     size_t count = pieces(facts->outputs, rows);
-    team_for(count, 0, compare_band, &(comparing){facts, a, b, rows, bands});
-    for (size_t band = 0; band < count; band++) {
-        sum.product += bands[band].product;
-        sum.distance2 += bands[band].distance2;
-    }
+    team_for(count, 0, compare_band, &(comparing){facts, weights, other, rows, bands});
+    for (size_t band = 0; band < count; band++)
+        sum += bands[band];
     return sum;
 }
 
 static bool take(const measuring *with, const observation *of, double *values)
 {
     if (has_metric(of->wanted, WEIGHT_ERROR))
-        values[WEIGHT_ERROR] = compare(&with->from->facts, of->weights, of->weights).product;
+        values[WEIGHT_ERROR] = compare(&with->from->facts, of->weights, NULL);
     return true;
 }
 
-static void take_pair(const measuring *with, const double *a, const double *b, double *values)
+static void take_pair(const measuring *with, const observed_pair *of, double *values)
 {
-    comparison found = compare(&with->from->facts, a, b);
-    values[BIAS2] = found.product;
-    values[VARIANCE] = found.distance2 / 2;
+    values[VARIANCE] = compare(&with->from->facts, of->weights[0], of->weights[1]) / 2;
+    values[BIAS2] =
+        (of->values[0][WEIGHT_ERROR] + of->values[1][WEIGHT_ERROR]) / 2 - values[VARIANCE];
 }
 
 static void expect(const measuring *with, hebb_theory theory, double *values)
