@@ -114,7 +114,7 @@ static void grid_draw(const source *from, const draw_request *request)
 static size_t grid_scratch_bytes(const source *from)
 {
     const grid *self = (const grid *)from;
-    return self->config.binary ? binary_scratch_bytes(self) : continuous_scratch_bytes(self);
+    return self->config.binary ? 0 : continuous_scratch_bytes(self);
 }
 
 static bool grid_second_moments(const source *from, double *moments)

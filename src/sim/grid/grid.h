@@ -49,7 +49,6 @@ bool binary_prepare(grid *self, hebb_error *error);
 size_t continuous_scratch_bytes(const grid *self);
 void continuous_draw(const grid *self, const draw_request *request);
 
-size_t binary_scratch_bytes(const grid *self);
 void binary_draw(const grid *self, const draw_request *request);
 
 /* The chance that an input cell is on. */

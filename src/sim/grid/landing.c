@@ -15,7 +15,7 @@ static void sort_by_input(landing *self, const overlaps *from, size_t inputs, si
     for (size_t j = 0; j < inputs; j++) {
         total += self->starts[j] + 1;
         self->starts[j] = total - 1;
-        self->outputs[total - 1] = (uint32_t)outputs;
+        self->outputs[total - 1] = NO_OUTPUT;
     }
     self->starts[inputs] = total;
     /* Each list fills from its end, which leaves `starts` at its beginning. */
@@ -69,7 +69,8 @@ void landing_free(landing *self)
     free(self->bins);
 }
 
-uint32_t landing_search(const landing *self, size_t input, size_t byte, gsl_rng *more)
+__attribute__((cold, noinline)) static uint32_t search(const landing *self, size_t input,
+                                                       size_t byte, gsl_rng *more)
 {
     uint32_t word = 0;
     random_words(more, &word, 1);
@@ -78,4 +79,16 @@ uint32_t landing_search(const landing *self, size_t input, size_t byte, gsl_rng 
     for (size_t left = self->starts[input + 1] - piece; left > 1; left -= left / 2)
         piece += self->ends[piece + left / 2 - 1] <= point ? left / 2 : 0;
     return self->outputs[piece];
+}
+
+void landing_add_outputs(const landing *self, const uint32_t *bins, size_t count, gsl_rng *more,
+                         uint32_t *places)
+{
+    const landing table = *self;
+#pragma GCC unroll 4
+    for (size_t k = 0; k < count; k++) {
+        size_t input = bins[k] / LANDING_BINS, piece = table.bins[bins[k]];
+        places[k] += piece == LANDING_UNSURE ? search(self, input, bins[k] % LANDING_BINS, more)
+                                             : table.outputs[table.starts[input] + piece];
+    }
 }

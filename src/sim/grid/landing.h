@@ -11,11 +11,12 @@
 
 enum {
     LANDING_BINS = 256,
-    LANDING_UNSURE = UINT8_MAX
+    LANDING_UNSURE = UINT8_MAX,
+    NO_OUTPUT = 1 << 30 /* above any place among a chunk's targets */
 };
 
 /* Input j has the pieces from starts[j] up to starts[j + 1]. Its last is what lies outside the
- * output grid, and has the number of outputs for its output. */
+ * output grid, and has NO_OUTPUT. */
 typedef struct {
     size_t *starts;
     uint32_t *outputs;
@@ -28,14 +29,9 @@ bool landing_init(landing *self, const overlaps *from, size_t inputs, size_t out
                   hebb_error *error);
 void landing_free(landing *self);
 
-uint32_t landing_search(const landing *self, size_t input, size_t byte, gsl_rng *more);
-
-static inline uint32_t landing_output(const landing *self, size_t input, size_t byte, gsl_rng *more)
-{
-    uint8_t piece = self->bins[input * LANDING_BINS + byte];
-    if (__builtin_expect(piece == LANDING_UNSURE, 0))
-        return landing_search(self, input, byte, more);
-    return self->outputs[self->starts[input] + piece];
-}
+/* Adds to each of `places` the output of one point. Its bin is its input times LANDING_BINS, plus
+ * its first byte. */
+void landing_add_outputs(const landing *self, const uint32_t *bins, size_t count, gsl_rng *more,
+                         uint32_t *places);
 
 #endif

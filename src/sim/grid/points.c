@@ -4,51 +4,35 @@
 
 #include "core/memory.h"
 #include <gsl/gsl_randist.h>
-#include <string.h>
 
 enum {
-    POOL_WORDS = 256,
-    MARKED_AT_ONCE = 8,
-    SCATTERED_AT_ONCE = 256
+    POOL_WORDS = 64,
+    SPAN = 512, /* cells, or points, that are dealt with together */
+    SPAN_WORDS = SPAN / 64,
 };
 
-/* Random bytes, drawn in bulk. */
+/* Random words, drawn in bulk. */
 typedef struct {
     gsl_rng *rng;
-    size_t used; /* bytes */
+    size_t used;
     uint32_t words[POOL_WORDS];
 } pool;
 
-static void pool_open(pool *self, const draw_request *request, purpose use, generator *room)
+static inline uint32_t pool_word(pool *self)
 {
-    self->rng = stream_open(&request->from, use, request->chunk, room);
-    self->used = sizeof self->words;
-}
-
-/* The bytes last until the next call. */
-static inline const uint8_t *pool_bytes(pool *self, size_t count)
-{
-    if (self->used + count > sizeof self->words) {
+    if (self->used == POOL_WORDS) {
         random_words(self->rng, self->words, POOL_WORDS);
         self->used = 0;
     }
-    self->used += count;
-    return (const uint8_t *)self->words + self->used - count;
+    return self->words[self->used++];
 }
 
-static inline uint32_t pool_word(pool *self)
-{
-    uint32_t word = 0;
-    memcpy(&word, pool_bytes(self, sizeof word), sizeof word);
-    return word;
-}
-
-/* Sets each of the lowest `count` bits, up to 32, with probability chance / 2^64. Every bit stands
+/* Sets each of 32 bits with probability chance / 2^64. Every bit stands
  * for a uniform number, which is compared with `chance` digit by digit until they differ. That
  * takes one word for a chance of a half, and about six for any other. */
-static inline uint64_t occupied_cells(pool *bits, uint64_t chance, size_t count)
+static inline uint64_t occupied_cells(pool *bits, uint64_t chance)
 {
-    uint64_t occupied = 0, undecided = (UINT64_C(1) << count) - 1;
+    uint64_t occupied = 0, undecided = UINT32_MAX;
     for (; chance != 0 && undecided != 0; chance <<= 1) {
         uint64_t differing = undecided & pool_word(bits);
         occupied |= differing & -(chance >> 63);
@@ -64,78 +48,126 @@ static inline void fill(double *values, size_t count, double value)
         values[k] = value;
 }
 
-/* Where sample s marks its targets, all off so far. Points that miss the output grid mark the place
- * just past the end. That belongs to the next sample, which has yet to clear it, so only the last
- * sample needs a longer row, in the scratch. */
-static inline double *blank_targets(const grid *self, const draw_request *request, size_t s)
+/* Turns on the listed values, except those from NO_OUTPUT up. They repeat another, to save a
+ * branch. Many processors hold back a load until they know where all earlier stores go, so turning
+ * each value on as it is looked up would chain the look-ups end to end. */
+INLINED void turn_on(double *values, uint32_t *list, size_t count)
 {
-    size_t outputs = self->base.base.facts.outputs;
-    double *row = s + 1 < request->count ? request->targets + s * outputs : request->scratch;
-    fill(row, outputs, self->config.target_off);
-    return row;
-}
-
-/* Turns on the listed values. The list needs MARKED_AT_ONCE spare places.
- *
- * Many processors hold back a load until they know where all earlier stores go. Turning each value
- * on as it is looked up would chain the look-ups end to end, so they are listed first. */
-static inline void mark(double *values, uint32_t *list, uint32_t *end)
-{
-    if (list == end)
+    uint32_t least = NO_OUTPUT;
+    for (size_t k = 0; k < count; k++)
+        least = list[k] < least ? list[k] : least;
+    if (least == NO_OUTPUT)
         return;
-    for (size_t k = 0; k < MARKED_AT_ONCE; k++)
-        end[k] = list[0];
-    for (; list < end; list += MARKED_AT_ONCE) {
-        uint64_t pairs[MARKED_AT_ONCE / 2];
-        memcpy(pairs, list, sizeof pairs);
+#pragma omp simd
+    for (size_t k = 0; k < count; k++)
+        list[k] = list[k] < NO_OUTPUT ? list[k] : least;
 #pragma GCC unroll 4
-        for (size_t k = 0; k < MARKED_AT_ONCE / 2; k++)
-            values[(uint32_t)pairs[k]] = values[pairs[k] >> 32] = 1;
-    }
+    for (size_t k = 0; k < count; k++)
+        values[list[k]] = 1;
 }
 
-/* Drops a point in each occupied cell of the 64 from `first`, and lists where it lands. */
-static inline uint32_t *drop_points(const landing *table, pool *places, size_t first,
-                                    uint64_t occupied, uint32_t *hits)
+/* The cells of all a request's samples form one run, so a small grid costs no more a cell. */
+typedef struct {
+    size_t first, count; /* in that run */
+    uint64_t occupied[SPAN_WORDS];
+    size_t points; /* in a whole span, so that a shorter request draws the same numbers */
+} span;
+
+INLINED void occupy(const grid *self, pool *cells, span *into, double *inputs)
 {
-    const uint8_t *bytes = pool_bytes(places, (size_t)__builtin_popcountll(occupied));
-    for (; occupied != 0; occupied &= occupied - 1) {
-        size_t input = first + (unsigned)__builtin_ctzll(occupied);
-        *hits++ = landing_output(table, input, *bytes++, places->rng);
+    uint64_t chance = (uint64_t)(self->config.occupancy * 0x1p64);
+    for (size_t w = 0; w < SPAN_WORDS; w++) {
+        uint64_t low = occupied_cells(cells, chance);
+        into->occupied[w] = low | occupied_cells(cells, chance) << 32;
+        into->points += (size_t)__builtin_popcountll(into->occupied[w]);
     }
-    return hits;
+    for (size_t cell = 0; cell < into->count; cell += 64)
+        expand_bits(self, into->occupied[cell / 64], smaller(64, into->count - cell),
+                    inputs + into->first + cell);
+}
+
+/* Lists the occupied cells four at a time, numbering the span's first as `start`. */
+INLINED size_t list_occupied(const span *of, int32_t start, int32_t *cells)
+{
+    typedef int32_t four __attribute__((vector_size(16), aligned(4), may_alias));
+    static const four set_bits[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                      {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                      {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    size_t count = 0;
+    four first = {start, start, start, start};
+    for (size_t w = 0; w < SPAN_WORDS; w++)
+#pragma GCC unroll 16
+        for (size_t shift = 0; shift < 64; shift += 4, first += 4) {
+            uint64_t bits = of->occupied[w] >> shift & 15;
+            *(four *)(cells + count) = first + set_bits[bits];
+            count += (size_t)__builtin_popcountll(bits);
+        }
+    while (count > 0 && cells[count - 1] >= start + (int32_t)of->count)
+        count--;
+    return count;
+}
+
+/* Drops a point in each occupied cell, and turns on the target where it lands. */
+INLINED void drop_points(const grid *self, const span *in, gsl_rng *places, double *targets)
+{
+    size_t n = self->base.base.facts.inputs, m = self->base.base.facts.outputs;
+    uint32_t words[SPAN / sizeof(uint32_t)], bins[SPAN], hits[SPAN];
+    int32_t cells[SPAN];
+    random_words(places, words, pieces(in->points, sizeof *words));
+    size_t count = list_occupied(in, (int32_t)(in->first % n), cells);
+    float share = 1 / (float)n; /* exact enough for 2^21 cells */
+#pragma omp simd
+    for (size_t k = 0; k < count; k++) {
+        uint32_t sample = (uint32_t)(int32_t)(((float)cells[k] + 0.5F) * share);
+        bins[k] =
+            ((uint32_t)cells[k] - sample * (uint32_t)n) * LANDING_BINS + ((uint8_t *)words)[k];
+        hits[k] = sample * (uint32_t)m;
+    }
+    landing_add_outputs(&self->landing, bins, count, places, hits);
+    size_t begun = pieces(in->first, n), reached = pieces(in->first + in->count, n);
+    fill(targets + begun * m, (reached - begun) * m, self->config.target_off);
+    turn_on(targets + in->first / n * m, hits, count);
 }
 
 HEBB_VECTORISED static void grid_one_per_cell(const grid *self, const draw_request *request,
-                                              pool *cells, pool *places)
+                                              pool *cells, gsl_rng *places)
 {
-    size_t n = self->base.base.facts.inputs;
-    uint64_t chance = (uint64_t)(self->config.occupancy * 0x1p64);
-    uint32_t *hits = (uint32_t *)((double *)request->scratch + self->base.base.facts.outputs + 1);
-    for (size_t s = 0; s < request->count; s++) {
-        uint32_t *end = hits;
-        for (size_t first = 0; first < n; first += 64) {
-            size_t count = smaller(64, n - first);
-            uint64_t occupied = occupied_cells(cells, chance, smaller(32, count));
-            if (count > 32)
-                occupied |= occupied_cells(cells, chance, count - 32) << 32;
-            expand_bits(self, occupied, count, request->inputs + s * n + first);
-            if (request->targets)
-                end = drop_points(&self->landing, places, first, occupied, end);
-        }
+    size_t total = request->count * self->base.base.facts.inputs;
+    for (size_t first = 0; first < total; first += SPAN) {
+        span now = {.first = first, .count = smaller(SPAN, total - first)};
+        occupy(self, cells, &now, request->inputs);
         if (request->targets)
-            mark(blank_targets(self, request, s), hits, end);
+            drop_points(self, &now, places, request->targets);
     }
 }
 
 /* Uniform below `range`, by Lemire's method. `unfair` is 2^32 modulo the range. */
-static inline size_t pool_below(pool *self, uint32_t range, uint32_t unfair)
+static inline uint32_t pool_below(pool *self, uint32_t range, uint32_t unfair)
 {
     uint64_t product = 0;
     do
         product = (uint64_t)pool_word(self) * range;
     while ((uint32_t)product < unfair);
-    return product >> 32;
+    return (uint32_t)(product >> 32);
+}
+
+/* Up to SPAN points, anywhere in one sample's grid. */
+INLINED void scatter(const grid *self, size_t count, pool *cells, gsl_rng *more, double *inputs,
+                     double *targets)
+{
+    uint32_t range = (uint32_t)(self->base.base.facts.inputs * LANDING_BINS),
+             unfair = -range % range;
+    uint32_t bins[SPAN], held[SPAN], hits[SPAN];
+    for (size_t k = 0; k < count; k++) {
+        bins[k] = pool_below(cells, range, unfair);
+        held[k] = bins[k] / LANDING_BINS;
+        hits[k] = 0;
+    }
+    turn_on(inputs, held, count);
+    if (!targets)
+        return;
+    landing_add_outputs(&self->landing, bins, count, more, hits);
+    turn_on(targets, hits, count);
 }
 
 /* A Poisson number of points in every cell is a Poisson number over the whole grid. */
@@ -143,51 +175,28 @@ HEBB_VECTORISED static void grid_scattered(const grid *self, const draw_request 
                                            pool *cells, gsl_rng *more)
 {
     const grid_config *config = &self->config;
-    size_t n = self->base.base.facts.inputs;
-    uint32_t bins = (uint32_t)(n * LANDING_BINS), unfair = -bins % bins;
+    size_t n = self->base.base.facts.inputs, m = self->base.base.facts.outputs;
     double mean = -log1p(-config->occupancy) * (double)n;
-    uint32_t held[SCATTERED_AT_ONCE + MARKED_AT_ONCE], hits[SCATTERED_AT_ONCE + MARKED_AT_ONCE];
     for (size_t s = 0; s < request->count; s++) {
-        double *targets = request->targets ? blank_targets(self, request, s) : NULL;
         double *inputs = request->inputs + s * n;
+        double *targets = request->targets ? request->targets + s * m : NULL;
         fill(inputs, n, config->input_off);
+        fill(targets, targets ? m : 0, config->target_off);
         size_t points =
             config->points == POISSON ? gsl_ran_poisson(cells->rng, mean) : (size_t)config->points;
-        for (size_t done = 0; done < points; done += SCATTERED_AT_ONCE) {
-            size_t count = smaller(SCATTERED_AT_ONCE, points - done);
-            for (size_t k = 0; k < count; k++) {
-                size_t bin = pool_below(cells, bins, unfair);
-                held[k] = (uint32_t)(bin / LANDING_BINS);
-                if (targets)
-                    hits[k] = landing_output(&self->landing, held[k], bin % LANDING_BINS, more);
-            }
-            mark(inputs, held, held + count);
-            if (targets)
-                mark(targets, hits, hits + count);
-        }
+        for (size_t done = 0; done < points; done += SPAN)
+            scatter(self, smaller(SPAN, points - done), cells, more, inputs, targets);
     }
-}
-
-size_t binary_scratch_bytes(const grid *self)
-{
-    const hebb_source *facts = &self->base.base.facts;
-    return (facts->outputs + 1) * sizeof(double) +
-           (facts->inputs + MARKED_AT_ONCE) * sizeof(uint32_t);
 }
 
 void binary_draw(const grid *self, const draw_request *request)
 {
     generator rooms[2];
-    pool cells, places;
-    pool_open(&cells, request, FOR_INPUTS, &rooms[0]);
-    pool_open(&places, request, FOR_NOISE, &rooms[1]);
+    pool cells = {.rng = stream_open(&request->from, FOR_INPUTS, request->chunk, &rooms[0]),
+                  .used = POOL_WORDS};
+    gsl_rng *places = stream_open(&request->from, FOR_NOISE, request->chunk, &rooms[1]);
     if (self->config.points == ONE_PER_CELL)
-        grid_one_per_cell(self, request, &cells, &places);
+        grid_one_per_cell(self, request, &cells, places);
     else
-        grid_scattered(self, request, &cells, places.rng);
-
-    size_t outputs = self->base.base.facts.outputs;
-    if (request->targets && request->count > 0)
-        memcpy(request->targets + (request->count - 1) * outputs, request->scratch,
-               outputs * sizeof(double));
+        grid_scattered(self, request, &cells, places);
 }
