@@ -17,6 +17,7 @@ enum {
     PANEL = THIN_PANEL,
     SUMMING_PANEL = 128,
     LEAST_PACKED = 48, /* inputs, below which tables of sums cost more than they save */
+    SHORT_SUMS = 128,  /* inputs, up to which sums go in short blocks */
     GROUP = 32,        /* units whose sums stay in vector registers */
 };
 _Static_assert((int)MOST_THIN_SIDE <= (int)MOST_BLOCK, "a block must fit its room");
@@ -196,13 +197,17 @@ static void stage_sums(const learner *by, staged_batch *staged)
     memset(staged->norms2, 0, staged->batch.count * sizeof *staged->norms2);
 }
 
-/* With no net input to keep true, the whole batch is one block. */
+/* With no net input to keep true, a block may be any length. With few inputs it is short, so that
+ * the gains stay in the nearest cache. */
 static void train_sums(const learner *by, const staged_batch *staged, const hebb_panel *panel,
                        void *scratch)
 {
-    block b = block_in(scratch, staged->batch.count, panel);
-    memset(b.net, 0, b.width * sizeof *b.net);
-    learn_block(by, staged, panel, 0, &b);
+    size_t side = by->inputs <= SHORT_SUMS && !staged->packed ? MOST_THIN_SIDE : HEBB_MAX_BATCH;
+    for (size_t first = 0; first < staged->batch.count; first += side) {
+        block b = block_in(scratch, smaller(side, staged->batch.count - first), panel);
+        memset(b.net, 0, b.width * sizeof *b.net);
+        learn_block(by, staged, panel, first, &b);
+    }
 }
 
 const method block_method = {

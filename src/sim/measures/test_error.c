@@ -13,7 +13,9 @@
 #include "sim/measures/miss.h"
 
 enum {
-    TILE = 256,           /* outputs in one task */
+    SAMPLE_TILE = 256, /* outputs in one task */
+    MOMENT_TILE = 2 * MOST_THIN_SIDE,
+    MOST_TILES = 256,
     MOST_HELD = 8 << 20,  /* test inputs' values that are worth holding to save time */
     MOMENT_OVERHEAD = 8,  /* operations that reading an entry of X'X is worth */
     SAMPLE_OVERHEAD = 16, /* and reading a test input */
@@ -29,7 +31,7 @@ static bool by_moments(const measuring *with)
     const hebb_source *facts = &with->from->facts;
     double n = (double)facts->inputs, m = (double)facts->outputs, count = with->option;
     double checkpoints = (double)with->plan->checkpoints;
-    double tiles = (double)pieces(facts->outputs, TILE);
+    double tiles = (double)pieces(facts->outputs, SAMPLE_TILE);
     double with_moments = n * n * (count + checkpoints * (m + tiles * MOMENT_OVERHEAD));
     double with_samples = checkpoints * count * n * (2 * m + SAMPLE_OVERHEAD);
     return with_moments < with_samples || (count * n > MOST_HELD && count > 4 * n);
@@ -71,10 +73,16 @@ static size_t gathering_bytes(const measuring *with)
     return (n + smaller(SLAB, fresh_count(with))) * n * sizeof(double);
 }
 
+static size_t tile_rows(const measuring *with)
+{
+    size_t least = by_moments(with) ? MOMENT_TILE : SAMPLE_TILE;
+    return least * pieces(with->from->facts.outputs, least * MOST_TILES);
+}
+
 /* Of D. A thin product wants few, which then stay in the nearest caches. */
 static size_t rows_at_once(const measuring *with)
 {
-    return smaller(by_moments(with) ? MOST_THIN_SIDE : TILE, with->from->facts.outputs);
+    return smaller(by_moments(with) ? MOST_THIN_SIDE : SAMPLE_TILE, with->from->facts.outputs);
 }
 
 static size_t tile_bytes(const measuring *with)
@@ -158,6 +166,7 @@ static double error_from_samples(hebb_matrix miss, const double *inputs, size_t 
 typedef struct {
     const measuring *with;
     const observation *of;
+    size_t rows;    /* in a tile */
     double *errors; /* of each tile */
 } testing;
 
@@ -165,11 +174,12 @@ static void test_tile(void *context, size_t tile, void *scratch)
 {
     const testing *job = context;
     const hebb_source *facts = &job->with->from->facts;
-    size_t n = facts->inputs, total = smaller(TILE, facts->outputs - tile * TILE);
+    size_t n = facts->inputs, first = tile * job->rows,
+           total = smaller(job->rows, facts->outputs - first);
     size_t at_once = rows_at_once(job->with);
     double *differences = scratch, *work = differences + at_once * n, error = 0;
     const double *held = job->of->trial_work;
-    miss_reader reader = miss_from_row(facts, job->of->weights, tile * TILE);
+    miss_reader reader = miss_from_row(facts, job->of->weights, first);
     for (size_t done = 0; done < total; done += at_once) {
         hebb_matrix miss = hebb_view(differences, smaller(at_once, total - done), n, n);
         miss_read(&reader, miss.rows * n, differences);
@@ -184,9 +194,9 @@ static bool take(const measuring *with, const observation *of, double *values)
 {
     if (!has_metric(of->wanted, TEST_ERROR))
         return true;
-    double errors[MAX_UNITS / TILE];
-    size_t tiles = pieces(with->from->facts.outputs, TILE);
-    if (!team_for(tiles, tile_bytes(with), test_tile, &(testing){with, of, errors}))
+    double errors[MOST_TILES];
+    size_t rows = tile_rows(with), tiles = pieces(with->from->facts.outputs, rows);
+    if (!team_for(tiles, tile_bytes(with), test_tile, &(testing){with, of, rows, errors}))
         return false;
     values[TEST_ERROR] = 0;
     for (size_t tile = 0; tile < tiles; tile++)
