@@ -147,6 +147,21 @@ TEST(separation_depends_on_direction_alone)
     CHECK_EQUAL(values[ACCURACY], 0.75);
 }
 
+TEST(accuracy_on_binary_inputs_matches_a_plain_loop)
+{
+    for (hebb_signal coding = HEBB_ANY; coding <= HEBB_BINARY; coding++) {
+        hebb_traits traits = {.activation = HEBB_STEP, .inputs = coding, .targets = HEBB_BINARY};
+        opened_source self = open_source(traits, "grid.input=9x11 grid.output=7x8");
+        const double *weights = some_weights(self, 1);
+        hebb_samples samples = test_samples(self, 1000);
+        size_t right = 0, m = samples.outputs;
+        for (size_t k = 0; k < samples.count * m; k++)
+            right += (output(samples, weights, k / m, k % m) >= 0) == (samples.t[k] == 1);
+        CHECK_CLOSE(measured(&separation_measure, self, weights)[ACCURACY],
+                    (double)right / (double)(samples.count * m), 1e-14);
+    }
+}
+
 TEST(measures_are_offered_only_where_they_mean_something)
 {
     hebb_traits top = seeking(HEBB_GOAL_TOP_COMPONENT);

@@ -15,6 +15,9 @@ class Measures:
     def __init__(self, task: Task, source: Source, rng: Generator) -> None:
         self.source = source
         self.x = source.x if isinstance(source, Files) else source.inputs(rng, TEST_SAMPLES)
+        if source.rule == "perceptron":
+            x, t = source.draw(rng, TEST_SAMPLES)
+            self.signs, self.wanted = x.astype(np.float32), t > 0
         rows, n = self.x.shape
         saving = len(task.checkpoints) * len(task.series) * source.shape[0] * (rows - n)
         pays = source.rule not in UNSUPERVISED and 2 * saving > rows * n
@@ -51,4 +54,8 @@ class Measures:
         if isinstance(self.source, Files):
             return {"train_error": self.train_error(w, self.source.t)}
         miss = w - self.source.optimum
-        return {"weight_error": float(np.vdot(miss, miss)), "test_error": self.energy(miss)}
+        found = {"weight_error": float(np.vdot(miss, miss)), "test_error": self.energy(miss)}
+        if rule == "perceptron":  # its weights are whole numbers, so single precision is exact
+            right = (self.signs @ w.T.astype(np.float32) >= 0) == self.wanted
+            found["accuracy"] = np.count_nonzero(right) / right.size
+        return found

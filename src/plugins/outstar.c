@@ -8,7 +8,7 @@
 #include <limits.h>
 
 enum {
-    PANEL = 128,
+    MOST_UNITS = 128,  /* in a panel */
     LEAST_PACKED = 48, /* outputs, below which a plain product is faster */
 };
 
@@ -95,9 +95,10 @@ static double stable_rate(const hebb_setup *setup)
 static hebb_memory memory(const hebb_setup *setup)
 {
     size_t row = sizeof(double) * setup->source->inputs;
-    size_t bits = setup->source->outputs * HEBB_MAX_BATCH / CHAR_BIT;
+    size_t m = setup->source->outputs, bits = m * HEBB_MAX_BATCH / CHAR_BIT;
+    size_t panels = (m + MOST_UNITS - 1) / MOST_UNITS; /* of even size */
     return (hebb_memory){.digest = sizeof(digest) + row * (1 + HEBB_MAX_BATCH) + bits,
-                         .panel_units = PANEL};
+                         .panel_units = (m + panels - 1) / panels};
 }
 
 const hebb_rule hebb_plugin = {

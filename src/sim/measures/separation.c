@@ -3,8 +3,16 @@
  * no optimum to compare with, test_error counts the wrong ones. */
 #include "sim/synthetic.h"
 
+#include "core/binary_product.h"
+#include "core/matrix.h"
 #include "core/team.h"
 #include "sim/measures/fresh.h"
+#include <stdatomic.h>
+#include <string.h>
+
+enum {
+    TILE = 48 /* outputs in one task */
+};
 
 static metric_set offers(settings_view *view, const source *from, const run_plan *plan,
                          const hebb_traits *traits, double *option)
@@ -18,34 +26,92 @@ static metric_set offers(settings_view *view, const source *from, const run_plan
     return thresholds ? fresh_offer(view, 1, METRIC_BIT(ACCURACY), option) : 0;
 }
 
+static bool by_bits(const measuring *with)
+{
+    return with->from->facts.input.binary;
+}
+
+/* Binary test inputs are held again as bits, after the samples. Here the sums run over the inputs,
+ * so those play the part of hebb_packed's samples. */
+static hebb_packed input_bits(const measuring *with, const void *trial_work, size_t first)
+{
+    const uint64_t *words = (const void *)((const char *)trial_work + fresh_bytes(with));
+    return (hebb_packed){words + first, smaller(SLAB, fresh_count(with) - first), fresh_count(with),
+                         with->from->facts.input.least};
+}
+
+static size_t trial_bytes(const measuring *with)
+{
+    size_t words = by_bits(with) ? pieces(with->from->facts.inputs, HEBB_WORD_BITS) : 0;
+    return fresh_bytes(with) + words * fresh_count(with) * sizeof(uint64_t);
+}
+
+static bool begin_trial(const measuring *with, stream from, void *trial_work)
+{
+    if (!fresh_draw(with, from, trial_work))
+        return false;
+    size_t n = with->from->facts.inputs, count = fresh_count(with);
+    const double *x = trial_work;
+    uint64_t *words = (void *)((char *)trial_work + fresh_bytes(with));
+    for (size_t first = 0; by_bits(with) && first < n; first += HEBB_WORD_BITS)
+        for (size_t s = 0; s < count; s++) {
+            uint64_t word = 0;
+            for (size_t j = first; j < smaller(first + HEBB_WORD_BITS, n); j++)
+                word |= (uint64_t)(x[s * n + j] == 1) << (j - first);
+            *words++ = word;
+        }
+    return true;
+}
+
 static size_t scratch_bytes(const measuring *with)
 {
-    return SLAB * with->from->facts.outputs * sizeof(double);
+    const hebb_source *facts = &with->from->facts;
+    return (SLAB + facts->inputs) * smaller(TILE, facts->outputs) * sizeof(double);
 }
 
 typedef struct {
     const measuring *with;
     const observation *of;
-    size_t wrong;
+    atomic_size_t wrong;
 } marking;
 
-static void count_wrong(void *context, size_t index, void *scratch)
+HEBB_VECTORISED static size_t count_mismatches(const double *net, hebb_matrix targets)
 {
-    (void)index;
+    int64_t wrong = 0;
+    for (size_t s = 0; s < targets.rows; s++, net += targets.columns) {
+        const double *t = targets.data + s * targets.row_step;
+#pragma omp simd reduction(+ : wrong)
+        for (size_t i = 0; i < targets.columns; i++)
+            wrong += (int64_t)(net[i] >= 0) ^ (int64_t)(t[i] > 0);
+    }
+    return (size_t)wrong;
+}
+
+static void mark_tile(void *context, size_t tile, void *scratch)
+{
     marking *job = context;
-    double *net = scratch;
-    for (size_t first = 0; first < fresh_count(job->with); first += SLAB) {
-        hebb_samples slab = fresh_slab(job->with, job->of->trial_work, first);
-        net_inputs(&slab, job->of->weights, net);
-        for (size_t k = 0; k < slab.count * slab.outputs; k++)
-            job->wrong += (net[k] >= 0) != (slab.t[k] > 0);
+    const measuring *with = job->with;
+    size_t n = with->from->facts.inputs, m = with->from->facts.outputs;
+    size_t units = smaller(TILE, m - tile * TILE);
+    double *net = scratch, *by_input = net + SLAB * units;
+    matrix_copy(by_input, units,
+                hebb_transposed(hebb_view(job->of->weights + tile * TILE * n, units, n, n)));
+    hebb_matrix weights = hebb_view(by_input, n, units, units);
+    for (size_t first = 0; first < fresh_count(with); first += SLAB) {
+        hebb_samples slab = fresh_slab(with, job->of->trial_work, first);
+        memset(net, 0, slab.count * units * sizeof *net);
+        if (by_bits(with))
+            add_packed(net, units, input_bits(with, job->of->trial_work, first), weights);
+        else
+            multiply_alone(net, units, 1, 1, hebb_view(slab.x, slab.count, n, n), weights);
+        job->wrong += count_mismatches(net, hebb_view(slab.t + tile * TILE, slab.count, units, m));
     }
 }
 
 static bool take(const measuring *with, const observation *of, double *values)
 {
     marking job = {with, of, 0};
-    if (!team_for(1, scratch_bytes(with), count_wrong, &job))
+    if (!team_for(pieces(with->from->facts.outputs, TILE), scratch_bytes(with), mark_tile, &job))
         return false;
     if (has_metric(of->wanted, TEST_ERROR))
         values[TEST_ERROR] = (double)job.wrong;
@@ -55,8 +121,8 @@ static bool take(const measuring *with, const observation *of, double *values)
 
 const measure separation_measure = {
     .offers = offers,
-    .trial_bytes = fresh_bytes,
-    .begin_trial = fresh_draw,
+    .trial_bytes = trial_bytes,
+    .begin_trial = begin_trial,
     .scratch_bytes = scratch_bytes,
     .take = take,
 };
