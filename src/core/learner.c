@@ -11,6 +11,8 @@
 
 enum {
     FEW_INPUTS = 40,
+    FEW_WEIGHTS = 2048,
+    INPUTS_PER_UNIT = 6,
     ANNEAL_PER_INPUT = 20
 };
 
@@ -110,12 +112,14 @@ static const method *choose_method(const learner *self)
 {
     if (self->rule->update)
         return &second_form;
-    /* Vectors run along the inputs, unless those are too few to fill one. */
-    if (self->outputs <= few_units_method.panel_units && (self->inputs >= 4 || self->outputs == 1))
-        return &few_units_method;
-    if (self->traits.ignores_net)
+    size_t n = self->inputs, m = self->outputs;
+    if (self->traits.ignores_net && m > 1)
         return &summing_method;
-    return self->inputs <= FEW_INPUTS ? &few_inputs_method : &block_method;
+    /* Vectors run along the inputs, if those are enough to repay the summing of their lanes. */
+    if (m == 1 || (m <= few_units_method.panel_units && n >= INPUTS_PER_UNIT * m))
+        return &few_units_method;
+    bool narrow = n <= FEW_INPUTS || (m <= HEBB_LANES && n * m <= FEW_WEIGHTS);
+    return narrow ? &few_inputs_method : &block_method;
 }
 
 static hebb_memory choose_memory(const learner *self)
