@@ -34,9 +34,9 @@ static double *plain_product(const double *c, double keep, double scale, hebb_ma
 
 TEST(products_match_plain_loops_in_every_layout)
 {
-    static const size_t sizes[][3] = {{1, 1, 1},  {1, 7, 5},  {6, 1, 5},     {6, 7, 1},  {9, 3, 2},
-                                      {5, 4, 4},  {3, 2, 1},  {131, 9, 259}, {1, 16, 1}, {3, 17, 3},
-                                      {5, 40, 8}, {7, 19, 9}, {16, 33, 16}};
+    static const size_t sizes[][3] = {
+        {1, 1, 1},     {1, 7, 5},  {6, 1, 5},  {6, 7, 1},  {9, 3, 2},  {5, 4, 4},  {3, 2, 1},
+        {131, 9, 259}, {1, 16, 1}, {3, 17, 3}, {30, 5, 2}, {5, 40, 8}, {7, 19, 9}, {16, 33, 16}};
     for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++)
         for (unsigned layout = 0; layout < 4; layout++) {
             hebb_matrix a = random_view(sizes[s][0], sizes[s][1], layout & 1, 1);
@@ -50,6 +50,20 @@ TEST(products_match_plain_loops_in_every_layout)
             c[0] = NAN; /* with a keep of 0, c may hold anything */
             multiply(c, b.columns, 0, 1, a, b);
             CHECK_ALL_NEAR(c, expected, a.rows * b.columns, 1e-12);
+        }
+}
+
+TEST(plain_products_match_for_every_remainder_of_a_tile)
+{
+    for (size_t rows = 1; rows <= 25; rows++)
+        for (size_t columns = 1; columns <= 21; columns++) {
+            hebb_matrix a = random_view(rows, 1 + rows * columns % 140, columns % 2, 1);
+            hebb_matrix b = random_view(a.columns, columns, rows % 3 == 1, 2);
+            double *c = random_matrix(rows, columns, 3);
+            const double *expected = plain_product(c, 0, 2, a, b);
+            multiply(c, columns, 0, 1, a, b);
+            multiply(c, columns, 1, 1, a, b);
+            CHECK_ALL_NEAR(c, expected, rows * columns, 1e-12);
         }
 }
 

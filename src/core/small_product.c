@@ -35,48 +35,30 @@ void multiply_by_tiny(product p)
             multiply_column(p, column, 4);
 }
 
-/* Sums over the first `depth` samples, for a tile of c that is TILE_ROWS by `quads`. The last row
- * of a stands in for any that it lacks, and lanes past a row of b read on into the next. */
-INLINED void sum_quads(double (*tile)[HEBB_LANES], hebb_matrix a, hebb_matrix b, size_t depth,
-                       size_t quads)
+/* Sums over the first `depth` samples, for TILE_ROWS rows of c. The last row of a stands in for any
+ * that it lacks, and lanes past a row of b read on into the next. */
+HEBB_VECTORISED static void sum_narrow_tile(quad *tile, hebb_matrix a, hebb_matrix b, size_t depth)
 {
-    quad sums[TILE_ROWS][2] = {0};
+    quad sums[TILE_ROWS] = {0};
     for (size_t k = 0; k < depth; k++, a.data += a.column_step, b.data += b.row_step)
 #pragma GCC unroll 4
         for (size_t r = 0; r < TILE_ROWS; r++)
-            for (size_t q = 0; q < quads; q++)
-                sums[r][q] += a.data[smaller(r, a.rows - 1)] * ((const quad *)b.data)[q];
+            sums[r] += a.data[smaller(r, a.rows - 1)] * *(const quad *)b.data;
     memcpy(tile, sums, sizeof sums);
-}
-
-HEBB_VECTORISED static void sum_narrow_tile(double (*tile)[HEBB_LANES], hebb_matrix a,
-                                            hebb_matrix b, size_t depth)
-{
-    if (b.columns <= 4)
-        sum_quads(tile, a, b, depth, 1);
-    else
-        sum_quads(tile, a, b, depth, 2);
-}
-
-static void multiply_narrow_tile(product p)
-{
-    double tile[TILE_ROWS][HEBB_LANES];
-    size_t depth = p.b.rows - pieces(HEBB_LANES - p.b.columns, p.b.row_step); /* stays inside b */
-    sum_narrow_tile(tile, p.a, p.b, depth);
-    for (size_t r = 0; r < p.a.rows; r++)
-        for (size_t j = 0; j < p.b.columns; j++) {
-            double *c = p.c + r * p.stride + j, sum = tile[r][j];
-            for (size_t k = depth; k < p.b.rows; k++)
-                sum += p.a.data[r + k * p.a.column_step] * p.b.data[k * p.b.row_step + j];
-            *c = (p.keep == 0 ? 0 : p.keep * *c) + p.scale * sum;
-        }
 }
 
 void multiply_narrow(product p)
 {
-    for (size_t r = 0; r < p.a.rows; r += TILE_ROWS)
-        for (size_t j = 0; j < p.b.columns; j += HEBB_LANES)
-            multiply_narrow_tile((product){p.c + r * p.stride + j, p.stride, p.keep, p.scale,
-                                           some_rows(p.a, r, TILE_ROWS),
-                                           some_columns(p.b, j, HEBB_LANES)});
+    quad tile[TILE_ROWS];
+    size_t depth = p.b.rows - pieces(4 - p.b.columns, p.b.columns); /* whose quads lie inside b */
+    for (size_t r = 0; r < p.a.rows; r++) {
+        if (r % TILE_ROWS == 0)
+            sum_narrow_tile(tile, some_rows(p.a, r, TILE_ROWS), p.b, depth);
+        for (size_t j = 0; j < p.b.columns; j++) {
+            double *c = p.c + r * p.stride + j, sum = tile[r % TILE_ROWS][j];
+            for (size_t k = depth; k < p.b.rows; k++)
+                sum += p.a.data[r + k * p.a.column_step] * p.b.data[k * p.b.row_step + j];
+            *c = (p.keep == 0 ? 0 : p.keep * *c) + p.scale * sum;
+        }
+    }
 }

@@ -6,7 +6,7 @@
 
 enum {
     TINY_SIDE = 4,
-    NARROW_SIDE = 16
+    NARROW_ROWS = 32
 };
 
 /* c <- keep c + scale a b, where the rows of c are `stride` apart. */
@@ -26,7 +26,7 @@ static inline bool is_tiny(hebb_matrix b)
 /* A small c that sums over many narrow samples, which are the rows of b and have no gaps. */
 static inline bool is_narrow(hebb_matrix a, hebb_matrix b)
 {
-    return a.rows <= NARROW_SIDE && b.columns <= NARROW_SIDE && b.rows >= NARROW_SIDE &&
+    return a.rows <= NARROW_ROWS && b.columns < TINY_SIDE && b.rows > TINY_SIDE &&
            a.row_step == 1 && b.column_step == 1 && b.row_step == b.columns;
 }
 

@@ -17,31 +17,37 @@ const char *openblas_get_corename(void);
 enum {
     PRODUCT_ROWS = 6,
     MOST_SUMS = 2 * PRODUCT_ROWS,
-    UPDATE_ROWS = 4
+    UPDATE_ROWS = 4,
+    SLICE = 64
 };
 
-/* The tile is `rows` by `width` vectors. */
-AVX2 INLINED void multiply_tile(thin_job p, size_t row, size_t rows, size_t column, size_t width)
+/* `rows` by `width` vectors, which start `apart` columns from each other. Less than 4 apart they
+ * overlap, and then find the same sums. */
+typedef struct {
+    size_t row, rows, column, width, apart;
+} tile;
+
+AVX2 INLINED void multiply_tile(thin_job p, tile at)
 {
-    double *c = p.c + row * p.stride + column;
-    const double *a = p.a.data + row * p.a.row_step, *b = p.b.data + column;
+    double *c = p.c + at.row * p.stride + at.column;
+    const double *a = p.a.data + at.row * p.a.row_step, *b = p.b.data + at.column;
     __m256d sums[MOST_SUMS];
 #pragma GCC unroll 12
-    for (size_t s = 0; s < rows * width; s++) {
-        sums[s] = p.adds ? _mm256_loadu_pd(c + s / width * p.stride + s % width * 4)
-                         : _mm256_setzero_pd();
+    for (size_t s = 0; s < at.rows * at.width; s++) {
+        size_t row = s / at.width, column = s % at.width * at.apart;
+        sums[s] = p.adds ? _mm256_loadu_pd(c + row * p.stride + column) : _mm256_setzero_pd();
         if (p.keep)
-            sums[s] = _mm256_mul_pd(sums[s], _mm256_loadu_pd(p.keep + column + s % width * 4));
+            sums[s] = _mm256_mul_pd(sums[s], _mm256_loadu_pd(p.keep + at.column + column));
     }
 #pragma GCC unroll 4
     for (size_t k = 0; k < p.a.columns; k++, a += p.a.column_step, b += p.b.row_step)
 #pragma GCC unroll 12
-        for (size_t s = 0; s < rows * width; s++)
-            sums[s] = _mm256_fmadd_pd(_mm256_set1_pd(a[s / width * p.a.row_step]),
-                                      _mm256_loadu_pd(b + s % width * 4), sums[s]);
+        for (size_t s = 0; s < at.rows * at.width; s++)
+            sums[s] = _mm256_fmadd_pd(_mm256_set1_pd(a[s / at.width * p.a.row_step]),
+                                      _mm256_loadu_pd(b + s % at.width * at.apart), sums[s]);
 #pragma GCC unroll 12
-    for (size_t s = 0; s < rows * width; s++)
-        _mm256_storeu_pd(c + s / width * p.stride + s % width * 4, sums[s]);
+    for (size_t s = 0; s < at.rows * at.width; s++)
+        _mm256_storeu_pd(c + s / at.width * p.stride + s % at.width * at.apart, sums[s]);
 }
 
 /* The next block's samples follow this one's, and may lie in another core's cache. */
@@ -60,7 +66,7 @@ AVX2 INLINED size_t multiply_rows(thin_job p, size_t first, size_t rows)
             prefetch_next_block(p.a, first, rows);
 #pragma GCC unroll 4
         for (size_t column = 0; column < p.b.columns; column += HEBB_LANES)
-            multiply_tile(p, first, rows, column, 2);
+            multiply_tile(p, (tile){first, rows, column, 2, 4});
     }
     return first;
 }
@@ -69,7 +75,7 @@ AVX2 INLINED size_t multiply_rows(thin_job p, size_t first, size_t rows)
 AVX2 INLINED void multiply_last_rows(thin_job p, size_t first)
 {
     for (; p.b.columns == THIN_PANEL && first < p.a.rows; first++)
-        multiply_tile(p, first, 1, 0, THIN_PANEL / 4);
+        multiply_tile(p, (tile){first, 1, 0, THIN_PANEL / 4, 4});
     multiply_rows(p, first, 1);
 }
 
@@ -94,6 +100,35 @@ AVX2 void multiply_by_avx2(const thin_job *p)
             update_rows((thin_job){p->c, THIN_PANEL, true, NULL, a, b});
     } else {
         update_rows(*p);
+    }
+}
+
+/* For any number of columns from 4 up. Only the last two vectors overlap. */
+AVX2 INLINED size_t multiply_ragged_rows(thin_job p, size_t first, size_t rows)
+{
+    size_t columns = p.b.columns, odd = pieces(columns, 4) % 2;
+    for (; first + rows <= p.a.rows; first += rows) {
+        if (odd)
+            multiply_tile(p, (tile){first, rows, 0, 1, 4});
+        for (size_t column = 4 * odd; column < columns; column += HEBB_LANES)
+            multiply_tile(p, (tile){first, rows, column, 2, smaller(4, columns - 4 - column)});
+    }
+    return first;
+}
+
+/* In slices of depth, so that the rows of b in use stay in the nearest caches. */
+AVX2 void multiply_ragged_by_avx2(const thin_job *p)
+{
+    for (size_t k = 0; k < p->a.columns; k += SLICE) {
+        thin_job slice = {p->c,
+                          p->stride,
+                          p->adds || k > 0,
+                          NULL,
+                          some_columns(p->a, k, SLICE),
+                          some_rows(p->b, k, SLICE)};
+        size_t first = multiply_ragged_rows(slice, 0, PRODUCT_ROWS);
+        first = multiply_ragged_rows(slice, multiply_ragged_rows(slice, first, 4), 2);
+        multiply_ragged_rows(slice, first, 1);
     }
 }
 
