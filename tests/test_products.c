@@ -155,6 +155,29 @@ TEST(packed_products_match_plain_loops_for_every_remainder)
         }
 }
 
+TEST(samples_packed_across_give_net_inputs_and_their_own_products)
+{
+    for (size_t inputs = 1; inputs < 200; inputs += 21)
+        for (int off = -1; off <= 0; off++) {
+            size_t count = 1 + inputs % PACKED_SPAN, units = 1 + inputs % 19;
+            hebb_matrix x = binary_view(count, inputs, off),
+                        w = random_view(inputs, units, false, 1);
+            uint64_t *words = test_allocate(words_across(count, inputs), sizeof *words);
+            pack_across(words, x);
+            hebb_packed bits = {words, count, count, off};
+            double *net = test_allocate(count * units, sizeof *net);
+            const double *expected = plain_product(net, 0, 1, x, w);
+            add_packed(net, units, bits, w);
+            CHECK_ALL_NEAR(net, expected, count * units, 1e-12);
+
+            double *gram = test_allocate(count * count, sizeof *gram);
+            expected = plain_product(gram, 0, 1, x, hebb_transposed(x));
+            packed_triangle(gram, count, bits, inputs);
+            for (size_t r = 0; r < count; r++)
+                CHECK_ALL_NEAR(gram + r * count, expected + r * count, r + 1, 0);
+        }
+}
+
 TEST(packing_notices_one_stray_value_anywhere)
 {
     enum {

@@ -20,47 +20,6 @@ typedef struct {
     _Alignas(64) double of[WIDTH];
 } strip;
 
-/* Packs `count` samples from sample `first` of their word on. Returns 0 if they are binary. */
-INLINED uint64_t pack_rows(uint64_t *restrict words, hebb_matrix samples, size_t first,
-                           size_t count, double off)
-{
-    const double *x = samples.data + first * samples.row_step;
-    uint64_t strays = 0;
-#pragma omp simd reduction(| : strays)
-    for (size_t j = 0; j < samples.columns; j++) {
-        uint64_t bits = 0, proper = UINT64_MAX;
-#pragma GCC unroll 4
-        for (size_t s = 0; s < count; s++) {
-            uint64_t on = -(uint64_t)(x[s * samples.row_step + j] == 1);
-            bits |= on & (uint64_t)1 << s;
-            proper &= on | -(uint64_t)(x[s * samples.row_step + j] == off);
-        }
-        words[j] |= bits << first;
-        strays |= ~proper;
-    }
-    return strays;
-}
-
-HEBB_VECTORISED static bool pack_word(uint64_t *words, hebb_matrix samples, double off)
-{
-    uint64_t strays = 0;
-    size_t s = 0;
-    memset(words, 0, samples.columns * sizeof *words);
-    for (; s + GROUP <= samples.rows; s += GROUP)
-        strays |= pack_rows(words, samples, s, GROUP, off);
-    for (; s < samples.rows; s++)
-        strays |= pack_rows(words, samples, s, 1, off);
-    return strays == 0;
-}
-
-bool pack_samples(uint64_t *words, hebb_matrix samples, double off)
-{
-    bool binary = true;
-    for (size_t s = 0; s < samples.rows; s += HEBB_WORD_BITS, words += samples.columns)
-        binary &= pack_word(words, some_rows(samples, s, HEBB_WORD_BITS), off);
-    return binary;
-}
-
 /* Entry k of a table takes the rows whose bits are set in k, and `off` times the others. */
 INLINED void fill_tables(strip (*restrict tables)[SUBSETS], hebb_matrix b, double off)
 {
@@ -130,4 +89,26 @@ void add_packed_from(double *c, size_t stride, hebb_packed a, size_t first, hebb
 void add_packed(double *c, size_t stride, hebb_packed a, hebb_matrix b)
 {
     add_packed_from(c, stride, a, 0, b);
+}
+
+/* Each input is off + (1 - off) times its bit, so the products follow from counts of bits. */
+HEBB_VECTORISED static void count_triangle(double *c, size_t stride, hebb_packed x, size_t inputs)
+{
+    double rise = 1 - x.off, own[SPAN];
+    for (size_t t = 0; t < x.values; t++, c += stride) {
+        int32_t both[SPAN] = {0};
+        for (size_t w = 0; w < pieces(inputs, HEBB_WORD_BITS); w++)
+            for (size_t k = 0; k <= t; k++)
+                both[k] +=
+                    __builtin_popcountll(x.words[w * x.stride + t] & x.words[w * x.stride + k]);
+        own[t] = x.off * (x.off * (double)inputs / 2 + rise * both[t]);
+#pragma omp simd
+        for (size_t k = 0; k <= t; k++)
+            c[k] = rise * rise * both[k] + (own[t] + own[k]);
+    }
+}
+
+void packed_triangle(double *c, size_t stride, hebb_packed x, size_t inputs)
+{
+    count_triangle(c, stride, x, inputs);
 }

@@ -9,9 +9,9 @@
 /* A batch, and the work on it that all panels share. */
 typedef struct {
     hebb_batch batch;
-    double *rates, *norms2; /* for each sample */
-    double *gram;           /* for each sample, `gram_width` products with those in its block */
-    uint64_t *words;        /* g(x) as bits, if `packed` */
+    double *rates, *norms2;   /* for each sample */
+    double *gram;             /* for each sample, `gram_width` products with those in its block */
+    uint64_t *words, *across; /* if `packed`: g(x) as bits, and those packed across as well */
     bool packed;
 } staged_batch;
 

@@ -34,11 +34,11 @@ static hebb_matrix block_of(const learner *by, const double *rows, size_t first,
     return hebb_view(rows + first * by->inputs, count, by->inputs, by->inputs);
 }
 
-static void pack_if_binary(const learner *by, staged_batch *staged, bool pays)
+static void pack_if_binary(const learner *by, staged_batch *staged, bool may)
 {
     const hebb_range *range = &by->setup.source->input;
     hebb_matrix g = block_of(by, transformed_inputs(by, staged), 0, staged->batch.count);
-    staged->packed = pays && range->binary && by->inputs >= LEAST_PACKED &&
+    staged->packed = may && range->binary && by->inputs >= LEAST_PACKED &&
                      pack_samples(staged->words, g, range->least);
 }
 
@@ -47,18 +47,29 @@ static size_t block_samples(const staged_batch *staged)
     return staged->packed ? PACKED_SPAN : thin_side();
 }
 
+static hebb_packed bits_across(const learner *by, const staged_batch *staged, size_t first)
+{
+    size_t count = staged->batch.count;
+    hebb_packed all = {staged->across, count, count, by->setup.source->input.least};
+    return some_values(all, first, PACKED_SPAN);
+}
+
 static void stage_blocks(const learner *by, staged_batch *staged)
 {
-    /* Packed blocks are longer, and only many units repay their larger triangles. */
-    pack_if_binary(by, staged, by->outputs > PANEL);
-    size_t n = by->inputs, side = block_samples(staged);
     const double *x = staged->batch.inputs, *g = transformed_inputs(by, staged);
+    pack_if_binary(by, staged, g == x);
+    if (staged->packed)
+        pack_across(staged->across, block_of(by, x, 0, staged->batch.count));
+    size_t n = by->inputs, side = block_samples(staged);
     for (size_t first = 0; first < staged->batch.count; first += side) {
         size_t count = smaller(side, staged->batch.count - first);
+        double *gram = staged->gram + first * side;
         for (size_t k = 0; k < side * side; k += HEBB_LANES)
-            claim_line(staged->gram + (first + side) * side + k);
-        thin_triangle(staged->gram + first * side, side, block_of(by, x, first, count),
-                      block_of(by, g, first, count));
+            claim_line(gram + side * side + k);
+        if (staged->packed)
+            packed_triangle(gram, side, bits_across(by, staged, first), n);
+        else
+            thin_triangle(gram, side, block_of(by, x, first, count), block_of(by, g, first, count));
         for (size_t t = first; t < first + count; t++)
             staged->norms2[t] =
                 g == x ? staged->gram[t * side + t - first] : dot(x + t * n, x + t * n, n);
@@ -183,10 +194,14 @@ static void train_blocks(const learner *by, const staged_batch *staged, const he
     size_t n = by->inputs, side = block_samples(staged);
     for (size_t first = 0; first < staged->batch.count; first += side) {
         block b = block_in(scratch, smaller(side, staged->batch.count - first), panel);
-        if (panel->stride < b.width)
+        hebb_matrix weights = hebb_view(panel->weights, n, panel->stride, panel->stride);
+        if (staged->packed || panel->stride < b.width)
             memset(b.net, 0, b.count * b.width * sizeof *b.net);
-        thin_product(b.net, b.width, block_of(by, staged->batch.inputs, first, b.count),
-                     hebb_view(panel->weights, n, panel->stride, panel->stride));
+        if (staged->packed)
+            add_packed(b.net, b.width, bits_across(by, staged, first), weights);
+        else
+            thin_product(b.net, b.width, block_of(by, staged->batch.inputs, first, b.count),
+                         weights);
         learn_block(by, staged, panel, first, &b);
     }
 }

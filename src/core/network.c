@@ -1,12 +1,12 @@
 /* A network's layout, and the three things done to one: start, train and read. */
 #include "core/network.h"
 
+#include "core/binary_product.h"
 #include "core/host.h"
 #include "core/matrix.h"
 #include "core/memory.h"
 #include "core/method.h"
 #include "core/team.h"
-#include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -58,7 +58,9 @@ static size_t lay_out_batch(const learner *by, void *work, staged_batch *staged)
     staged->rates = carve(&block, HEBB_MAX_BATCH, sizeof(double));
     staged->norms2 = carve(&block, HEBB_MAX_BATCH, sizeof(double));
     staged->gram = carve(&block, HEBB_MAX_BATCH * by->method->gram_width, sizeof(double));
-    staged->words = carve(&block, by->rule->gain ? by->inputs : 0, HEBB_MAX_BATCH / CHAR_BIT);
+    size_t words = by->rule->gain ? words_across(HEBB_MAX_BATCH, by->inputs) : 0;
+    staged->words = carve(&block, words, sizeof(uint64_t));
+    staged->across = carve(&block, words, sizeof(uint64_t));
     staged->batch.digest = carve(&block, by->memory.digest, 1);
     return block.used;
 }

@@ -31,19 +31,16 @@ static bool by_bits(const measuring *with)
     return with->from->facts.input.binary;
 }
 
-/* Binary test inputs are held again as bits, after the samples. Here the sums run over the inputs,
- * so those play the part of hebb_packed's samples. */
-static hebb_packed input_bits(const measuring *with, const void *trial_work, size_t first)
+/* Binary test inputs are held again after the samples, as bits. */
+static uint64_t *input_words(const measuring *with, const void *trial_work)
 {
-    const uint64_t *words = (const void *)((const char *)trial_work + fresh_bytes(with));
-    return (hebb_packed){words + first, smaller(SLAB, fresh_count(with) - first), fresh_count(with),
-                         with->from->facts.input.least};
+    return (void *)((char *)trial_work + fresh_bytes(with));
 }
 
 static size_t trial_bytes(const measuring *with)
 {
-    size_t words = by_bits(with) ? pieces(with->from->facts.inputs, HEBB_WORD_BITS) : 0;
-    return fresh_bytes(with) + words * fresh_count(with) * sizeof(uint64_t);
+    size_t words = by_bits(with) ? words_across(fresh_count(with), with->from->facts.inputs) : 0;
+    return fresh_bytes(with) + words * sizeof(uint64_t);
 }
 
 static bool begin_trial(const measuring *with, stream from, void *trial_work)
@@ -51,15 +48,8 @@ static bool begin_trial(const measuring *with, stream from, void *trial_work)
     if (!fresh_draw(with, from, trial_work))
         return false;
     size_t n = with->from->facts.inputs, count = fresh_count(with);
-    const double *x = trial_work;
-    uint64_t *words = (void *)((char *)trial_work + fresh_bytes(with));
-    for (size_t first = 0; by_bits(with) && first < n; first += HEBB_WORD_BITS)
-        for (size_t s = 0; s < count; s++) {
-            uint64_t word = 0;
-            for (size_t j = first; j < smaller(first + HEBB_WORD_BITS, n); j++)
-                word |= (uint64_t)(x[s * n + j] == 1) << (j - first);
-            *words++ = word;
-        }
+    if (by_bits(with))
+        pack_across(input_words(with, trial_work), hebb_view(trial_work, count, n, n));
     return true;
 }
 
@@ -97,11 +87,13 @@ static void mark_tile(void *context, size_t tile, void *scratch)
     matrix_copy(by_input, units,
                 hebb_transposed(hebb_view(job->of->weights + tile * TILE * n, units, n, n)));
     hebb_matrix weights = hebb_view(by_input, n, units, units);
+    hebb_packed bits = {input_words(with, job->of->trial_work), fresh_count(with),
+                        fresh_count(with), with->from->facts.input.least};
     for (size_t first = 0; first < fresh_count(with); first += SLAB) {
         hebb_samples slab = fresh_slab(with, job->of->trial_work, first);
         memset(net, 0, slab.count * units * sizeof *net);
         if (by_bits(with))
-            add_packed(net, units, input_bits(with, job->of->trial_work, first), weights);
+            add_packed(net, units, some_values(bits, first, SLAB), weights);
         else
             multiply_alone(net, units, 1, 1, hebb_view(slab.x, slab.count, n, n), weights);
         job->wrong += count_mismatches(net, hebb_view(slab.t + tile * TILE, slab.count, units, m));
