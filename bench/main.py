@@ -17,7 +17,8 @@ import machine
 from jobs import JOBS
 from pool import Pool
 from program import JobError, Program
-from session import Outcome, Session
+from session import Job, Outcome, Session
+from shapes import random_jobs
 
 CHECK_SCALE = 0.03
 HEADER = (
@@ -33,26 +34,28 @@ def options() -> argparse.Namespace:
     parser.add_argument("--scale", type=float, default=1, help="multiply the samples and rows")
     parser.add_argument("--check", action="store_true", help="only see that both sides agree")
     parser.add_argument("--avx2", action="store_true", help="hold both sides to AVX2")
+    parser.add_argument("--random", type=int, metavar="N", help="race N jobs of random shape")
+    parser.add_argument("--seed", type=int, default=1, help="for those shapes")
     chosen = parser.parse_args()
     if chosen.rounds < 1 or not chosen.scale > 0:
         parser.error("--rounds and --scale must be above 0")
+    known = random_jobs(chosen.random, chosen.seed) if chosen.random else JOBS
     names = []
     for word in chosen.jobs or [""]:
-        found = [word] if word in JOBS else [name for name in JOBS if name.startswith(word)]
+        found = [word] if word in known else [name for name in known if name.startswith(word)]
         if not found:
             parser.error(f"no job starts with '{word}'; --list names them")
         names += found
-    chosen.jobs = list(dict.fromkeys(names))
+    chosen.jobs = {name: known[name] for name in names}
     return chosen
 
 
-def best_of(name: str, session: Session, rounds: int) -> Outcome:
-    outcomes = [JOBS[name].measure(session) for _ in range(rounds)]
+def best_of(job: Job, session: Session, rounds: int) -> Outcome:
+    outcomes = [job.measure(session) for _ in range(rounds)]
     return replace(min(outcomes, key=lambda o: o.theirs), ours=min(o.ours for o in outcomes))
 
 
-def row(name: str, outcome: Outcome) -> str:
-    job = JOBS[name]
+def row(name: str, job: Job, outcome: Outcome) -> str:
     ratio = f"{outcome.ratio:.2f}" if outcome.ratio >= job.goal else f"**{outcome.ratio:.2f}**"
     costs = [f"{cost:.3g} {outcome.unit}" for cost in (outcome.ours, outcome.theirs)]
     cells = [name, job.what, *costs, ratio, f"{job.goal:.3g}", outcome.against]
@@ -61,11 +64,11 @@ def row(name: str, outcome: Outcome) -> str:
 
 def run_jobs(chosen: argparse.Namespace, session: Session) -> dict[str, Outcome]:
     outcomes = {}
-    for name in chosen.jobs:
+    for name, job in chosen.jobs.items():
         start = time.perf_counter()
         try:
-            outcomes[name] = best_of(name, session, chosen.rounds)
-            line = f"{name}: agrees" if chosen.check else row(name, outcomes[name])
+            outcomes[name] = best_of(job, session, chosen.rounds)
+            line = f"{name}: agrees" if chosen.check else row(name, job, outcomes[name])
         except Exception as error:  # one job's fault should not cost the others' results
             line = f"{name}: FAILED: {error if isinstance(error, JobError) else repr(error)}"
             if not isinstance(error, JobError):
@@ -77,7 +80,7 @@ def run_jobs(chosen: argparse.Namespace, session: Session) -> dict[str, Outcome]
 def main() -> int:
     chosen = options()
     if chosen.list:
-        print(*(f"{name:24}{JOBS[name].what}" for name in chosen.jobs), sep="\n")
+        print(*(f"{name:24}{job.what}" for name, job in chosen.jobs.items()), sep="\n")
         return 0
     path = Path(os.environ.get("HEBBSIM", "hebbsim")).resolve()
     if not path.is_file():
@@ -95,8 +98,8 @@ def main() -> int:
     if not chosen.check:
         print(machine.describe(cores, chosen.avx2), "A ratio in bold misses its goal.\n")
         print(HEADER)
-        for name in sorted(outcomes, key=lambda n: outcomes[n].ratio / JOBS[n].goal):
-            print(row(name, outcomes[name]))
+        for name in sorted(outcomes, key=lambda n: outcomes[n].ratio / chosen.jobs[n].goal):
+            print(row(name, chosen.jobs[name], outcomes[name]))
     failed = [name for name in chosen.jobs if name not in outcomes]
     if failed:
         print(f"\nFailed: {', '.join(failed)}")

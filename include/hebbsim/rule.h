@@ -22,9 +22,10 @@
 enum {
     HEBB_ABI = 1,
     HEBB_MAX_PARAMETERS = 16,
-    HEBB_MAX_BATCH = 256, /* the most samples in a hebb_batch */
-    HEBB_LANES = 8,       /* doubles in the widest vector, and in a cache line */
-    HEBB_WORD_BITS = 64,  /* samples in a word of hebb_packed */
+    HEBB_MAX_BATCH = 256,   /* the most samples in a hebb_batch */
+    HEBB_LANES = 8,         /* doubles in the widest vector, and in a cache line */
+    HEBB_WORD_BITS = 64,    /* samples in a word of hebb_packed */
+    HEBB_LEAST_PACKED = 48, /* values, below which add_packed gains nothing */
 };
 
 /* Put before a hot function to compile it for AVX-512, AVX2 and plain processors alike. */

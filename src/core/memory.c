@@ -46,3 +46,10 @@ char *format_text(hebb_error *error, const char *format, ...)
     error_set(error, HEBB_FAILURE, "out of memory");
     return NULL;
 }
+
+void *carve(carver *block, size_t count, size_t size)
+{
+    void *part = block->base ? block->base + block->used : NULL;
+    block->used += round_up(count * size, CACHE_LINE);
+    return part;
+}

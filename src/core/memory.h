@@ -56,12 +56,7 @@ typedef struct {
     size_t used;
 } carver;
 
-static inline void *carve(carver *block, size_t count, size_t size)
-{
-    void *part = block->base ? block->base + block->used : NULL;
-    block->used += round_up(count * size, CACHE_LINE);
-    return part;
-}
+void *carve(carver *block, size_t count, size_t size);
 
 /* Bytes that may still be allocated, under the machine's memory, rlimits and cgroups. */
 double memory_available(void);

@@ -16,9 +16,8 @@ enum {
     MOST_BLOCK = PACKED_SPAN,
     PANEL = THIN_PANEL,
     SUMMING_PANEL = 128,
-    LEAST_PACKED = 48, /* inputs, below which tables of sums cost more than they save */
-    SHORT_SUMS = 128,  /* inputs, up to which sums go in short blocks */
-    GROUP = 32,        /* units whose sums stay in vector registers */
+    SHORT_SUMS = 128, /* inputs, up to which sums go in short blocks */
+    GROUP = 32,       /* units whose sums stay in vector registers */
 };
 _Static_assert((int)MOST_THIN_SIDE <= (int)MOST_BLOCK, "a block must fit its room");
 
@@ -38,7 +37,7 @@ static void pack_if_binary(const learner *by, staged_batch *staged, bool may)
 {
     const hebb_range *range = &by->setup.source->input;
     hebb_matrix g = block_of(by, transformed_inputs(by, staged), 0, staged->batch.count);
-    staged->packed = may && range->binary && by->inputs >= LEAST_PACKED &&
+    staged->packed = may && range->binary && by->inputs >= HEBB_LEAST_PACKED &&
                      pack_samples(staged->words, g, range->least);
 }
 

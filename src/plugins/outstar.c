@@ -8,8 +8,7 @@
 #include <limits.h>
 
 enum {
-    MOST_UNITS = 128,  /* in a panel */
-    LEAST_PACKED = 48, /* outputs, below which a plain product is faster */
+    MOST_UNITS = 128, /* in a panel */
 };
 
 /* `kept` is followed by the rows of H, and those by the targets as bits. */
@@ -29,7 +28,7 @@ HEBB_VECTORISED static void outstar_digest(const hebb_batch *batch)
     size_t n = source->inputs, m = source->outputs;
     digest *into = batch->digest;
     into->packed =
-        source->target.binary && m >= LEAST_PACKED &&
+        source->target.binary && m >= HEBB_LEAST_PACKED &&
         batch->host->pack(target_bits(into, n), hebb_view(batch->targets, batch->count, m, m), 0);
     double *kept = into->kept;
     for (size_t j = 0; j < n; j++)

@@ -5,8 +5,7 @@
 #include "../lanes.h"
 
 enum {
-    WORD_BITS = HEBB_WORD_BITS,
-    BATCH_WORDS = HEBB_MAX_BATCH / WORD_BITS,
+    BATCH_WORDS = HEBB_MAX_BATCH / HEBB_WORD_BITS,
 };
 
 static size_t bits_bytes(const hebb_source *source)
@@ -14,7 +13,7 @@ static size_t bits_bytes(const hebb_source *source)
     return BATCH_WORDS * (source->inputs + source->outputs) * sizeof(uint64_t);
 }
 
-/* Bit s of entry j is input j in sample word * WORD_BITS + s, and 0 past the last sample. */
+/* Bit s of entry j is input j in sample word * HEBB_WORD_BITS + s, and 0 past the last sample. */
 static inline uint64_t *input_bits(const hebb_batch *batch, size_t word)
 {
     const hebb_source *source = batch->setup->source;
@@ -28,7 +27,7 @@ static inline uint64_t *target_bits(const hebb_batch *batch, size_t word)
 
 static inline size_t samples_in_word(const hebb_batch *batch, size_t word)
 {
-    return least(batch->count - word * WORD_BITS, WORD_BITS);
+    return least(batch->count - word * HEBB_WORD_BITS, HEBB_WORD_BITS);
 }
 
 IN_KERNEL size_t count_bits(uint64_t word)
@@ -39,8 +38,8 @@ IN_KERNEL size_t count_bits(uint64_t word)
 static void pack_batch(const hebb_batch *batch)
 {
     size_t n = batch->setup->source->inputs, m = batch->setup->source->outputs;
-    size_t words = (batch->count + WORD_BITS - 1) / WORD_BITS;
-    for (size_t word = 0, first = 0; word < words; word++, first += WORD_BITS) {
+    size_t words = (batch->count + HEBB_WORD_BITS - 1) / HEBB_WORD_BITS;
+    for (size_t word = 0, first = 0; word < words; word++, first += HEBB_WORD_BITS) {
         size_t count = samples_in_word(batch, word);
         batch->host->pack(input_bits(batch, word),
                           hebb_view(batch->inputs + first * n, count, n, n), 0);

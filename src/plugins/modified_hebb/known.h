@@ -179,15 +179,15 @@ IN_KERNEL void add_to_gain_sums(const word_view *word)
 KERNEL void known_update(const hebb_batch *batch, const hebb_panel *panel)
 {
     const hebb_source *source = batch->setup->source;
-    per_unit gains[WORD_BITS];
-    for (size_t w = 0; w * WORD_BITS < batch->count; w++) {
+    per_unit gains[HEBB_WORD_BITS];
+    for (size_t w = 0; w * HEBB_WORD_BITS < batch->count; w++) {
         size_t count = samples_in_word(batch, w);
         word_view word = {
             .optimum = source->optimum,
             .panel = panel,
             .inputs = input_bits(batch, w),
             .targets = target_bits(batch, w),
-            .present = UINT64_MAX >> (WORD_BITS - count),
+            .present = UINT64_MAX >> (HEBB_WORD_BITS - count),
             .length = count,
             .gains = gains,
         };
