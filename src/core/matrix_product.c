@@ -4,16 +4,13 @@
 #include "core/memory.h"
 #include "core/small_product.h"
 #include "core/team.h"
-#include "core/thin_avx2.h"
 #include <gsl/gsl_cblas.h>
 
 enum {
     TILE_ROWS = 256,
     TILE_COLUMNS = 256,
     GRAM_TILE = 128,
-    MOST_TURNED = 1 << 14,
-    CLOSE_ROWS = 128,
-    SHALLOW = 32
+    SMALL_GRAM = 32 /* columns, up to which the whole is quicker than a triangle */
 };
 
 /* Both steps may be 1 in a single row or column, and BLAS checks the stride even then. */
@@ -44,39 +41,12 @@ static void multiply_vector(double *y, size_t step, double keep, double scale, h
                 blas_stride(m), x.data, (int)x.row_step, keep, y, (int)step);
 }
 
-/* With AVX2, OpenBLAS copies both sides. That pays only if the product is deep, and its rows lie
- * far apart. A b that lies by columns must be small enough to turn round first. */
-static bool suits_avx2(product p)
-{
-    bool by_rows = p.b.column_step == 1;
-    bool turns = p.b.rows * p.b.columns <= MOST_TURNED && p.a.rows >= SHALLOW / 2;
-    bool close = (by_rows ? p.b.row_step : p.b.columns) < CLOSE_ROWS &&
-                 p.a.column_step < 2 * (size_t)CLOSE_ROWS;
-    return p.scale == 1 && (p.keep == 0 || p.keep == 1) && p.b.rows > 0 && p.b.columns >= 4 &&
-           (by_rows || turns) && (close || p.b.rows <= SHALLOW) && blas_uses_avx2();
-}
-
-static void multiply_in_place(product p)
-{
-    _Alignas(CACHE_LINE) double turned[MOST_TURNED];
-    if (p.b.column_step != 1) {
-        matrix_copy(turned, p.b.columns, p.b);
-        p.b = hebb_view(turned, p.b.rows, p.b.columns, p.b.columns);
-    }
-    multiply_ragged_by_avx2(&(thin_job){p.c, p.stride, p.keep == 1, NULL, p.a, p.b});
-}
-
 void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_matrix a,
                     hebb_matrix b)
 {
-    product whole = {c, stride, keep, scale, a, b};
-    if (is_tiny(b))
-        multiply_by_tiny(whole);
-    else if (is_narrow(a, b))
-        multiply_narrow(whole);
-    else if (suits_avx2(whole))
-        multiply_in_place(whole);
-    else if (b.rows > 1 && b.columns > 0 && b.columns < 4)
+    if (multiply_if_small((product){c, stride, keep, scale, a, b}))
+        return;
+    if (b.rows > 1 && b.columns > 0 && b.columns < 4)
         for (size_t j = 0; j < b.columns; j++)
             multiply_vector(c + j, stride, keep, scale, a, some_columns(b, j, 1));
     else if (b.rows > 1 && a.rows == 1)
@@ -128,7 +98,7 @@ static void gram_band(void *context, size_t index, void *scratch)
 
 void multiply_gram(double *c, double keep, hebb_matrix a)
 {
-    if (a.columns <= NARROW_ROWS)
+    if (a.columns <= SMALL_GRAM)
         multiply_alone(c, a.columns, keep, 1, hebb_transposed(a), a);
     else
         team_for(pieces(a.columns, GRAM_TILE), 0, gram_band,

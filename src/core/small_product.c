@@ -1,11 +1,17 @@
-/* Two kinds of small product, each with its sums or its factors held in registers. */
+/* Three kinds of small product, each with its sums or its factors held in registers. */
 #include "core/small_product.h"
 
 #include "core/matrix.h"
+#include "core/thin_avx2.h"
 #include <string.h>
 
 enum {
-    TILE_ROWS = 4
+    TINY_SIDE = 4,
+    NARROW_ROWS = 32,
+    TILE_ROWS = 4,
+    SHALLOW = 32,
+    CLOSE_ROWS = 128, /* doubles apart */
+    MOST_TURNED = 1 << 14,
 };
 
 /* One column of c, for a depth that is known when compiling. */
@@ -22,7 +28,7 @@ INLINED void multiply_column(product p, size_t column, size_t depth)
     }
 }
 
-void multiply_by_tiny(product p)
+static void multiply_by_tiny(product p)
 {
     for (size_t column = 0; column < p.b.columns; column++)
         if (p.b.rows == 1)
@@ -33,6 +39,13 @@ void multiply_by_tiny(product p)
             multiply_column(p, column, 3);
         else
             multiply_column(p, column, 4);
+}
+
+/* A small c that sums over many narrow samples, which are the rows of b and have no gaps. */
+static bool is_narrow(hebb_matrix a, hebb_matrix b)
+{
+    return a.rows <= NARROW_ROWS && b.columns > 0 && b.columns < TINY_SIDE && b.rows > TINY_SIDE &&
+           a.row_step == 1 && b.column_step == 1 && b.row_step == b.columns;
 }
 
 /* Sums over the first `depth` samples, for TILE_ROWS rows of c. The last row of a stands in for any
@@ -47,7 +60,7 @@ HEBB_VECTORISED static void sum_narrow_tile(quad *tile, hebb_matrix a, hebb_matr
     memcpy(tile, sums, sizeof sums);
 }
 
-void multiply_narrow(product p)
+static void multiply_narrow(product p)
 {
     quad tile[TILE_ROWS];
     size_t depth = p.b.rows - pieces(4 - p.b.columns, p.b.columns); /* whose quads lie inside b */
@@ -61,4 +74,39 @@ void multiply_narrow(product p)
             *c = (p.keep == 0 ? 0 : p.keep * *c) + p.scale * sum;
         }
     }
+}
+
+/* With AVX2, OpenBLAS copies both sides. That pays only if the product is deep, and its rows lie
+ * far apart. A b that lies by columns must be small enough to turn round first. */
+static bool suits_avx2(product p)
+{
+    bool by_rows = p.b.column_step == 1;
+    bool turns = p.b.rows * p.b.columns <= MOST_TURNED && p.a.rows >= SHALLOW / 2;
+    bool close = (by_rows ? p.b.row_step : p.b.columns) < CLOSE_ROWS &&
+                 p.a.column_step < 2 * (size_t)CLOSE_ROWS;
+    return p.scale == 1 && (p.keep == 0 || p.keep == 1) && p.b.rows > 0 && p.b.columns >= 4 &&
+           (by_rows || turns) && (close || p.b.rows <= SHALLOW) && blas_uses_avx2();
+}
+
+static void multiply_in_place(product p)
+{
+    _Alignas(CACHE_LINE) double turned[MOST_TURNED];
+    if (p.b.column_step != 1) {
+        matrix_copy(turned, p.b.columns, p.b);
+        p.b = hebb_view(turned, p.b.rows, p.b.columns, p.b.columns);
+    }
+    multiply_ragged_by_avx2(&(thin_job){p.c, p.stride, p.keep == 1, NULL, p.a, p.b});
+}
+
+bool multiply_if_small(product p)
+{
+    if (p.b.rows > 0 && p.b.rows <= TINY_SIDE && p.b.columns <= TINY_SIDE)
+        multiply_by_tiny(p);
+    else if (is_narrow(p.a, p.b))
+        multiply_narrow(p);
+    else if (suits_avx2(p))
+        multiply_in_place(p);
+    else
+        return false;
+    return true;
 }

@@ -15,7 +15,7 @@ INLINED void move_plainly(double *w, const double *x, size_t n, double rate)
         w[j] += rate * (x[j] - w[j]);
 }
 
-/* A row for each of the four samples. */
+/* For each of the four samples, a row and its squared distance. */
 typedef struct {
     quad distance;
     quad_mask row;

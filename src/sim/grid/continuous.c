@@ -50,8 +50,8 @@ void continuous_prepare(grid *self)
     set_nibbles(self, -most, most);
 }
 
-/* Words are most of the cost, so a value takes 24 bits, as a normal one does. Three quarters of a
- * tile's values take the top of a word each, and the last quarter the bytes that those leave. */
+/* Words are most of the cost, so a value takes 24 bits. Three quarters of a tile's values take the
+ * top of a word each, and the last quarter the bytes that those leave. */
 HEBB_VECTORISED static void grid_uniform_values(const uint32_t *words, size_t count, size_t quarter,
                                                 double most, double *values)
 {

@@ -27,9 +27,9 @@ static inline uint32_t pool_word(pool *self)
     return self->words[self->used++];
 }
 
-/* Sets each of 32 bits with probability chance / 2^64. Every bit stands
- * for a uniform number, which is compared with `chance` digit by digit until they differ. That
- * takes one word for a chance of a half, and about six for any other. */
+/* Sets each of 32 bits with probability chance / 2^64. Every bit stands for a uniform number, which
+ * is compared with `chance` digit by digit until they differ. That takes one word for a chance of a
+ * half, and about six for any other. */
 static inline uint64_t occupied_cells(pool *bits, uint64_t chance)
 {
     uint64_t occupied = 0, undecided = UINT32_MAX;
@@ -155,8 +155,8 @@ static inline uint32_t pool_below(pool *self, uint32_t range, uint32_t unfair)
 INLINED void scatter(const grid *self, size_t count, pool *cells, gsl_rng *more, double *inputs,
                      double *targets)
 {
-    uint32_t range = (uint32_t)(self->base.base.facts.inputs * LANDING_BINS),
-             unfair = -range % range;
+    uint32_t range = (uint32_t)(self->base.base.facts.inputs * LANDING_BINS);
+    uint32_t unfair = -range % range;
     uint32_t bins[SPAN], held[SPAN], hits[SPAN];
     for (size_t k = 0; k < count; k++) {
         bins[k] = pool_below(cells, range, unfair);

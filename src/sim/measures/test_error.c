@@ -46,9 +46,7 @@ static metric_set offers(settings_view *view, const source *from, const run_plan
     return fresh_offer(view, 1, METRIC_BIT(TEST_ERROR), option);
 }
 
-/* X'X is held in strips of thin_width() columns, each down to the end of its square on the
- * diagonal.
- */
+/* X'X is held in strips of columns, each down to the end of its square on the diagonal. */
 static size_t strip_start(size_t column)
 {
     return column * (column + thin_width()) / 2;
