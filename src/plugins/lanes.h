@@ -47,22 +47,4 @@ IN_KERNEL double probability(double value)
     return at_most(at_least(value, 0), 1);
 }
 
-/* The targets of a panel of up to HEBB_LANES units in each sample, and `spare` for the rest. */
-IN_KERNEL void panel_targets(const hebb_batch *batch, const hebb_panel *panel, double spare,
-                             lanes *restrict to)
-{
-    size_t outputs = batch->setup->source->outputs;
-    const double *from = batch->targets + panel->first;
-    if (panel->units == HEBB_LANES) {
-        for (size_t s = 0; s < batch->count; s++)
-            memcpy(&to[s], from + s * outputs, sizeof *to);
-        return;
-    }
-    for (size_t s = 0; s < batch->count; s++)
-        lanes_fill(&to[s], spare);
-    for (size_t i = 0; i < panel->units; i++)
-        for (size_t s = 0; s < batch->count; s++)
-            to[s].of[i] = from[s * outputs + i];
-}
-
 #endif

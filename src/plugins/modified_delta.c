@@ -120,7 +120,7 @@ static hebb_memory memory(const hebb_setup *setup)
 {
     size_t factors = setup->source->inputs + ROUND, products = factors / 2 + CHAINS;
     return (hebb_memory){
-        .digest = HEBB_MAX_BATCH * active_list_bytes(setup->source),
+        .digest = active_digest_bytes(setup->source),
         .scratch = (factors + products) * sizeof(lanes),
         .panel_units = HEBB_LANES, /* narrow enough to stay in the nearest cache */
         .by_input = true,

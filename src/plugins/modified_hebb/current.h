@@ -23,7 +23,7 @@ static hebb_memory current_memory(const hebb_source *source)
 {
     return (hebb_memory){
         .unit_state = 1,
-        .digest = HEBB_MAX_BATCH * active_list_bytes(source),
+        .digest = active_digest_bytes(source),
         .scratch = source->inputs * (sizeof(lanes) + sizeof(contrast)),
         .read_scratch = source->inputs * sizeof(contrast),
         .panel_units = HEBB_LANES,
