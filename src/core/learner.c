@@ -122,11 +122,17 @@ static const method *choose_method(const learner *self)
     return narrow ? &few_inputs_method : &block_method;
 }
 
+static size_t choose_panel_units(const method *by, size_t outputs)
+{
+    size_t even = pieces(outputs, pieces(outputs, by->panel_units));
+    return by->panel_grain ? round_up(even, by->panel_grain) : by->panel_units;
+}
+
 static hebb_memory choose_memory(const learner *self)
 {
     hebb_memory memory = self->rule->memory ? self->rule->memory(&self->setup) : (hebb_memory){0};
     if (self->rule->gain || memory.panel_units == 0)
-        memory.panel_units = self->method->panel_units;
+        memory.panel_units = choose_panel_units(self->method, self->outputs);
     if (self->rule->gain)
         memory.by_input = self->method->by_input;
     if (self->rule->gain && self->rule->digest)

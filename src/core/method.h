@@ -17,6 +17,7 @@ typedef struct {
 
 struct method {
     size_t panel_units;
+    size_t panel_grain; /* if not 0, panels are made even, in multiples of this */
     bool by_input;
     size_t gram_width;
     size_t scratch_bytes;

@@ -235,6 +235,7 @@ const method block_method = {
 
 const method summing_method = {
     .panel_units = SUMMING_PANEL,
+    .panel_grain = 2 * (size_t)HEBB_LANES,
     .by_input = true,
     .scratch_bytes = sizeof(double) * (2 * HEBB_MAX_BATCH + 1) * SUMMING_PANEL,
     .stage = stage_sums,

@@ -28,10 +28,11 @@ static bool stays_excited(const hebb_setup *setup)
 static double ridge_for_sums(const hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
-    double enough = 16 * (double)source->inputs, samples = (double)source->samples;
+    double n = (double)source->inputs, samples = (double)source->samples;
+    double enough = 6 * n + 10 * fmin((double)source->outputs, n);
     if ((setup->parameters[FORGETTING] < 1 && !stays_excited(setup)) || samples < enough)
         return INFINITY;
-    double at_risk = source->rows == 0 && !source->input.binary ? enough : samples;
+    double at_risk = source->rows == 0 && !source->input.binary ? 16 * n : samples;
     return CLEAR_OF_ROUNDING * at_risk * source->top_eigenvalue;
 }
 
