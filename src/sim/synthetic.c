@@ -1,8 +1,6 @@
 /* What the sources that make up their samples have in common. */
 #include "sim/synthetic.h"
 
-#include "core/memory.h"
-
 const measure *const synthetic_measures[] = {
     &weight_error_measure, &test_error_measure, &update_variance_measure, &separation_measure,
     &norm_measure,         &alignment_measure,  &quantization_measure,    NULL,

@@ -77,26 +77,36 @@ HEBB_VECTORISED static size_t count_mismatches(const double *net, hebb_matrix ta
     return (size_t)wrong;
 }
 
+/* What net_inputs gives for a slab that starts at test sample `first`. Room for the weights, by
+ * input, follows a whole slab's `net`. */
+static void net_inputs_from_bits(const marking *job, const hebb_samples *slab, size_t first,
+                                 const double *weights, double *net)
+{
+    size_t n = slab->inputs, m = slab->outputs, total = fresh_count(job->with);
+    hebb_packed bits = {input_words(job->with, job->of->trial_work), total, total,
+                        job->with->from->facts.input.least};
+    double *by_input = net + SLAB * m;
+    if (first == 0)
+        matrix_copy(by_input, m, hebb_transposed(hebb_view(weights, m, n, n)));
+    memset(net, 0, slab->count * m * sizeof *net);
+    add_packed(net, m, some_values(bits, first, SLAB), hebb_view(by_input, n, m, m));
+}
+
 static void mark_tile(void *context, size_t tile, void *scratch)
 {
     marking *job = context;
     const measuring *with = job->with;
-    size_t n = with->from->facts.inputs, m = with->from->facts.outputs;
-    size_t units = smaller(TILE, m - tile * TILE);
-    double *net = scratch, *by_input = net + SLAB * units;
-    matrix_copy(by_input, units,
-                hebb_transposed(hebb_view(job->of->weights + tile * TILE * n, units, n, n)));
-    hebb_matrix weights = hebb_view(by_input, n, units, units);
-    hebb_packed bits = {input_words(with, job->of->trial_work), fresh_count(with),
-                        fresh_count(with), with->from->facts.input.least};
+    size_t m = with->from->facts.outputs, units = smaller(TILE, m - tile * TILE);
+    const double *weights = job->of->weights + tile * TILE * with->from->facts.inputs;
     for (size_t first = 0; first < fresh_count(with); first += SLAB) {
         hebb_samples slab = fresh_slab(with, job->of->trial_work, first);
-        memset(net, 0, slab.count * units * sizeof *net);
+        hebb_matrix targets = hebb_view(slab.t + tile * TILE, slab.count, units, m);
+        slab.outputs = units;
         if (by_bits(with))
-            add_packed(net, units, some_values(bits, first, SLAB), weights);
+            net_inputs_from_bits(job, &slab, first, weights, scratch);
         else
-            multiply_alone(net, units, 1, 1, hebb_view(slab.x, slab.count, n, n), weights);
-        job->wrong += count_mismatches(net, hebb_view(slab.t + tile * TILE, slab.count, units, m));
+            net_inputs(&slab, weights, scratch);
+        job->wrong += count_mismatches(scratch, targets);
     }
 }
 
