@@ -72,6 +72,7 @@ TEST(kohonen_finds_the_true_winner_where_products_cannot_tell)
     double *x = random_matrix(count, n, 3);
     for (size_t k = 0; k < count * n; k++)
         x[k] += 1e8;
+    check_online(&kohonen, &(hebb_samples){count, 9, m, x, NULL}, x + 900);
     /* An annealed rate may differ in its last bit, which is above the tolerance out here. */
     online_case steady = {"kohonen", .rate = 0.3, .step = plain_kohonen};
     check_online(&steady, &(hebb_samples){count, n, m, x, NULL}, x + 100 * n);

@@ -34,9 +34,10 @@ static double *plain_product(const double *c, double keep, double scale, hebb_ma
 
 TEST(products_match_plain_loops_in_every_layout)
 {
-    static const size_t sizes[][3] = {
-        {1, 1, 1},     {1, 7, 5},  {6, 1, 5},  {6, 7, 1},  {9, 3, 2},  {5, 4, 4},  {3, 2, 1},
-        {131, 9, 259}, {1, 16, 1}, {3, 17, 3}, {30, 5, 2}, {5, 40, 8}, {7, 19, 9}, {16, 33, 16}};
+    static const size_t sizes[][3] = {{1, 1, 1},     {1, 7, 5},  {6, 1, 5},   {6, 7, 1},
+                                      {9, 3, 2},     {5, 4, 4},  {3, 2, 1},   {131, 9, 259},
+                                      {261, 9, 259}, {1, 16, 1}, {3, 17, 3},  {30, 5, 2},
+                                      {5, 40, 8},    {7, 19, 9}, {16, 33, 16}};
     for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++)
         for (unsigned layout = 0; layout < 4; layout++) {
             hebb_matrix a = random_view(sizes[s][0], sizes[s][1], layout & 1, 1);
