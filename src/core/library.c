@@ -31,22 +31,32 @@ struct hebb_network {
 typedef struct {
     const double *values;
     size_t count;
+    bool binary;
     atomic_bool suspect;
 } screening;
+
+HEBB_VECTORISED static bool any_not_binary(const double *values, size_t count)
+{
+    int64_t found = 0;
+#pragma omp simd reduction(| : found)
+    for (size_t k = 0; k < count; k++)
+        found |= (values[k] != 0) & (values[k] != 1);
+    return found;
+}
 
 static void screen_piece(void *context, size_t index, void *scratch)
 {
     (void)scratch;
     screening *job = context;
     const double *piece = job->values + index * SCREENED_AT_ONCE;
-    if (!isfinite(
-            dot(piece, piece, smaller(SCREENED_AT_ONCE, job->count - index * SCREENED_AT_ONCE))))
+    size_t count = smaller(SCREENED_AT_ONCE, job->count - index * SCREENED_AT_ONCE);
+    if (job->binary ? any_not_binary(piece, count) : !isfinite(dot(piece, piece, count)))
         job->suspect = true;
 }
 
-static bool surely_finite(const double *values, size_t count)
+static bool surely_sound(const double *values, size_t count, hebb_signal signal)
 {
-    screening job = {.values = values, .count = count};
+    screening job = {.values = values, .count = count, .binary = signal == HEBB_BINARY};
     if (count <= SCREENED_AT_ONCE)
         screen_piece(&job, 0, NULL);
     else
@@ -61,7 +71,7 @@ static bool check_values(const double *values, size_t rows, size_t columns, hebb
         return true;
     if (!values)
         return REFUSE(error, "the %s are NULL", what);
-    if (signal != HEBB_BINARY && surely_finite(values, rows * columns))
+    if (surely_sound(values, rows * columns, signal))
         return true;
     for (size_t k = 0; k < rows * columns; k++)
         if (signal == HEBB_BINARY ? values[k] != 0 && values[k] != 1 : !isfinite(values[k]))

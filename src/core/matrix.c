@@ -22,8 +22,7 @@ void scale_columns(double *c, size_t rows, size_t stride, size_t columns, const 
 #ifdef __clang__
 #define PICK __builtin_shufflevector
 #else
-typedef int64_t quad_positions __attribute__((vector_size(32)));
-#define PICK(a, b, ...) __builtin_shuffle(a, b, (quad_positions){__VA_ARGS__})
+#define PICK(a, b, ...) __builtin_shuffle(a, b, (quad_mask){__VA_ARGS__})
 #endif
 
 INLINED void transpose_square(double *to, size_t to_stride, const double *from, size_t from_stride)

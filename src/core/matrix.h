@@ -5,14 +5,6 @@
 #include "core/memory.h"
 #include <hebbsim/rule.h>
 
-/* Four doubles at any address. GCC handles wider vectors badly where the registers are narrower. */
-typedef double quad __attribute__((vector_size(32), aligned(8), may_alias));
-
-/* A helper that is compiled into each clone of a HEBB_VECTORISED function. */
-#define INLINED __attribute__((always_inline)) static inline
-
-#define quad_total(of) (((of)[0] + (of)[2]) + ((of)[1] + (of)[3]))
-
 static inline hebb_matrix some_rows(hebb_matrix m, size_t first, size_t most)
 {
     m.data += first * m.row_step;

@@ -3,32 +3,13 @@
 #define CORE_MEMORY_H
 
 #include "core/error.h"
+#include "loops.h"
 
 enum {
     CACHE_LINE = 64
 };
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
-static inline size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline size_t pieces(size_t total, size_t piece)
-{
-    return (total + piece - 1) / piece;
-}
-
-static inline size_t round_up(size_t value, size_t multiple)
-{
-    return pieces(value, multiple) * multiple;
-}
 
 /* Asks early for a line that is about to be written, and may be anywhere. Samples go where other
  * cores have just read, and taking a line back from them can cost more than filling it. */

@@ -39,7 +39,7 @@ static inline const double *transformed_inputs(const learner *by, const staged_b
 /* Reads ahead of sample `t`. Another core may have written all this, in pieces too short for the
  * processor to foresee. */
 INLINED void prefetch_sample(const learner *by, const staged_batch *staged, const hebb_panel *panel,
-                             size_t t, size_t gram_width)
+                             size_t t, size_t gram_width, size_t width)
 {
     enum {
         SAMPLES_AHEAD = 12
@@ -51,7 +51,7 @@ INLINED void prefetch_sample(const learner *by, const staged_batch *staged, cons
     __builtin_prefetch(staged->norms2 + t);
     for (size_t k = 0; k < gram_width; k += HEBB_LANES)
         __builtin_prefetch(staged->gram + t * gram_width + k);
-    for (size_t i = 0; staged->batch.targets && i < panel->units; i += HEBB_LANES)
+    for (size_t i = 0; staged->batch.targets && i < width; i += HEBB_LANES)
         __builtin_prefetch(staged->batch.targets + t * by->outputs + panel->first + i);
 }
 

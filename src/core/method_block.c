@@ -17,7 +17,6 @@ enum {
     PANEL = THIN_PANEL,
     SUMMING_PANEL = 128,
     SHORT_SUMS = 128, /* inputs, up to which sums go in short blocks */
-    GROUP = 32,       /* units whose sums stay in vector registers */
 };
 _Static_assert((int)MOST_THIN_SIDE <= (int)MOST_BLOCK, "a block must fit its room");
 
@@ -75,30 +74,24 @@ static void stage_blocks(const learner *by, staged_batch *staged)
     }
 }
 
-/* Replays the updates before sample t on its net input. */
-INLINED void catch_up(const block *b, size_t t, const double *gram, size_t unit)
+/* Replays the updates before sample t on its net input. The sums stay in registers. */
+INLINED void catch_up(const block *b, size_t t, const double *gram)
 {
-    enum {
-        QUADS = GROUP / 4
-    };
-    quad *net = (quad *)(b->net + t * b->width + unit), sum[QUADS];
-    const quad *gain = (const quad *)(b->gain + unit), *keep = (const quad *)(b->keep + unit);
-    size_t step = b->width / 4;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < QUADS; i++)
+    double *net = b->net + t * PANEL, sum[PANEL];
+#pragma omp simd
+    for (size_t i = 0; i < PANEL; i++)
         sum[i] = net[i];
-    for (size_t k = 0; k < t; k++, gain += step, keep += step) {
-        if (b->shrinks) {
-#pragma GCC unroll 8
-            for (size_t i = 0; i < QUADS; i++)
-                sum[i] *= keep[i];
-        }
-#pragma GCC unroll 8
-        for (size_t i = 0; i < QUADS; i++)
-            sum[i] += gram[k] * gain[i];
+    for (size_t k = 0; k < t; k++) {
+        if (b->shrinks)
+#pragma omp simd
+            for (size_t i = 0; i < PANEL; i++)
+                sum[i] *= b->keep[k * PANEL + i];
+#pragma omp simd
+        for (size_t i = 0; i < PANEL; i++)
+            sum[i] += gram[k] * b->gain[k * PANEL + i];
     }
-#pragma GCC unroll 8
-    for (size_t i = 0; i < QUADS; i++)
+#pragma omp simd
+    for (size_t i = 0; i < PANEL; i++)
         net[i] = sum[i];
 }
 
@@ -113,10 +106,10 @@ INLINED bool any_not_one(const double *values, size_t count)
 
 INLINED void fill_row(double *row, size_t width, double value)
 {
-    for (size_t unit = 0; unit < width; unit += GROUP)
-#pragma GCC unroll 8
-        for (size_t i = 0; i < GROUP; i += 4)
-            *(quad *)(row + unit + i) = (quad){value, value, value, value};
+    for (size_t unit = 0; unit < width; unit += PANEL)
+#pragma omp simd
+        for (size_t i = 0; i < PANEL; i++)
+            row[unit + i] = value;
 }
 
 /* Until some keep is not 1, the first row of keeps serves every sample. This gives each its own. */
@@ -127,23 +120,32 @@ INLINED void start_shrinking(block *b, size_t t)
     fill_row(b->keep, t * b->width, 1);
 }
 
-HEBB_VECTORISED static void find_gains(const learner *by, const staged_batch *staged,
-                                       const hebb_panel *panel, size_t first, block *b)
+INLINED bool ask_gains(const learner *by, const staged_batch *staged, const hebb_panel *panel,
+                       size_t first, block b, bool uses_net)
 {
-    bool uses_net = !by->traits.ignores_net;
     size_t gram_width = uses_net ? block_samples(staged) : 0;
-    for (size_t t = 0; t < b->count; t++) {
-        double *gain = b->gain + t * b->width, *keep = b->keep + (b->shrinks ? t * b->width : 0);
-        for (size_t unit = 0; uses_net && unit < b->width; unit += GROUP)
-            catch_up(b, t, staged->gram + (first + t) * gram_width, unit);
-        fill_row(gain, b->width, 0);
-        if (t == 0 || b->shrinks)
-            fill_row(keep, b->width, 1);
-        prefetch_sample(by, staged, panel, first + t, gram_width);
-        ask_gain(by, staged, panel, first + t, b->net + (uses_net ? t * b->width : 0), gain, keep);
-        if (!b->shrinks && any_not_one(keep, b->width))
-            start_shrinking(b, t);
+    for (size_t t = 0; t < b.count; t++) {
+        double *gain = b.gain + t * b.width, *keep = b.keep + (b.shrinks ? t * b.width : 0);
+        if (uses_net)
+            catch_up(&b, t, staged->gram + (first + t) * gram_width);
+        fill_row(gain, b.width, 0);
+        if (t == 0 || b.shrinks)
+            fill_row(keep, b.width, 1);
+        prefetch_sample(by, staged, panel, first + t, gram_width, b.width);
+        ask_gain(by, staged, panel, first + t, b.net + (uses_net ? t * b.width : 0), gain, keep);
+        if (!b.shrinks && any_not_one(keep, b.width))
+            start_shrinking(&b, t);
     }
+    return b.shrinks;
+}
+
+/* The usual case spells out its width, so that the compiler makes a loop for it. */
+TIGHT HEBB_VECTORISED static void find_gains(const learner *by, const staged_batch *staged,
+                                             const hebb_panel *panel, size_t first, block *b)
+{
+    block one_panel = {b->count, PANEL, b->net, b->gain, b->keep, false};
+    b->shrinks = by->traits.ignores_net ? ask_gains(by, staged, panel, first, *b, false)
+                                        : ask_gains(by, staged, panel, first, one_panel, true);
 }
 
 /* Scales each gain by the keeps after it, and returns the product of them all. Nothing is divided,
@@ -182,7 +184,7 @@ static void learn_block(const learner *by, const staged_batch *staged, const heb
 /* The gains, the keeps and the net inputs follow each other in the scratch. */
 static block block_in(double *scratch, size_t count, const hebb_panel *panel)
 {
-    size_t width = round_up(panel->stride, GROUP);
+    size_t width = round_up(panel->stride, PANEL);
     return (block){count, width, .gain = scratch, .keep = scratch + count * width,
                    .net = scratch + 2 * count * width};
 }

@@ -84,7 +84,7 @@ INLINED void train_directly(const learner *by, const staged_batch *staged, const
         for (size_t i = 0; i < width; i++)
             keep[i] = 1;
         if (width == WIDE_PANEL)
-            prefetch_sample(by, staged, panel, t, 0);
+            prefetch_sample(by, staged, panel, t, 0, panel->units);
         if (step > 0)
             ask_gain(by, staged, panel, t, net, gain, keep);
         if (width == WIDE_PANEL)

@@ -1,10 +1,12 @@
-/* The products of a block's samples with each other. BLAS would spend longer copying them than
- * this takes. */
+/* The products of a block's samples with each other. With AVX2, BLAS would spend longer copying
+ * them than the loop here takes. */
 #include "core/thin_product.h"
 
 #include "core/matrix.h"
+#include "core/thin_avx2.h"
 
 enum {
+    STRIP = MOST_THIN_SIDE / 2,
     SQUARE = 3 /* its sums and their factors fill the registers */
 };
 
@@ -41,5 +43,10 @@ HEBB_VECTORISED static void multiply_triangle(double *c, size_t stride, hebb_mat
 
 void thin_triangle(double *c, size_t stride, hebb_matrix a, hebb_matrix b)
 {
-    multiply_triangle(c, stride, a, b);
+    if (blas_uses_avx2())
+        multiply_triangle(c, stride, a, b);
+    else
+        for (size_t r = 0; r < a.rows; r += STRIP)
+            multiply_alone(c + r * stride, stride, 0, 1, some_rows(a, r, STRIP),
+                           hebb_transposed(some_rows(b, 0, r + STRIP)));
 }

@@ -71,7 +71,7 @@ IN_KERNEL void panel_targets(const hebb_batch *batch, const hebb_panel *panel, d
         uint64_t on[HEBB_LANES] = {0};
         memcpy(on, words + first / HEBB_WORD_BITS * batch->setup->source->outputs,
                panel->units * sizeof *on);
-        for (size_t s = 0; s < least(HEBB_WORD_BITS, batch->count - first); s++) {
+        for (size_t s = 0; s < smaller(HEBB_WORD_BITS, batch->count - first); s++) {
             uint64_t bit = (uint64_t)1 << s;
 #pragma omp simd
             for (size_t i = 0; i < HEBB_LANES; i++) {

@@ -2,23 +2,15 @@
 #ifndef PLUGINS_LANES_H
 #define PLUGINS_LANES_H
 
-#include "inlined.h"
+#include "../loops.h"
 #include <hebbsim/rule.h>
 #include <string.h>
 
-/* With these GCC keeps short loops in registers even at -O2, and makes at_least and at_most one
- * instruction each. Clang does both unasked. Sums and products keep their order. */
-#ifdef __clang__
-#define TIGHT
-#else
-#define TIGHT                                                                                      \
-    __attribute__((optimize("peel-loops", "no-tree-loop-distribute-patterns", "finite-math-only",  \
-                            "no-signed-zeros")))
-#endif
-
-/* A hot function whose numbers are all finite, and a helper of one. */
-#define KERNEL TIGHT HEBB_VECTORISED static
-#define IN_KERNEL TIGHT INLINED
+/* A hot function whose numbers are all finite, and a helper of one. There at_least and at_most are
+ * one instruction each. Sums and products keep their order. */
+#define ALL_FINITE TIGHT_AND("finite-math-only", "no-signed-zeros")
+#define KERNEL ALL_FINITE HEBB_VECTORISED static
+#define IN_KERNEL ALL_FINITE INLINED
 
 /* A number for each of HEBB_LANES units. */
 typedef struct {

@@ -75,7 +75,7 @@ IN_KERNEL void update_backwards(double *restrict factors, const uint32_t *offset
 IN_KERNEL void present(double *restrict factors, lanes *restrict before, const active_list *list,
                        const lanes *target, double rate)
 {
-    size_t pairs = ((size_t)list->count + ROUND - 1) / ROUND * CHAINS;
+    size_t pairs = pieces(list->count, ROUND) * CHAINS;
     lanes product[CHAINS], after[CHAINS];
     multiply_forwards(factors, list->offsets, pairs, before, product);
     share_error(product, target, rate, after);

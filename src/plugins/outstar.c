@@ -4,6 +4,7 @@
  *
  * A sample keeps 1 - g x_j of column j, whatever the unit. So a batch is exactly
  * W <- W diag(kept) + T'H, where row s of H is g x times all that the later samples keep. */
+#include "../loops.h"
 #include "rates.h"
 #include <limits.h>
 
@@ -95,9 +96,9 @@ static hebb_memory memory(const hebb_setup *setup)
 {
     size_t row = sizeof(double) * setup->source->inputs;
     size_t m = setup->source->outputs, bits = m * HEBB_MAX_BATCH / CHAR_BIT;
-    size_t panels = (m + MOST_UNITS - 1) / MOST_UNITS; /* of even size */
+    size_t panels = pieces(m, MOST_UNITS); /* of even size */
     return (hebb_memory){.digest = sizeof(digest) + row * (1 + HEBB_MAX_BATCH) + bits,
-                         .panel_units = (m + panels - 1) / panels};
+                         .panel_units = pieces(m, panels)};
 }
 
 const hebb_rule hebb_plugin = {

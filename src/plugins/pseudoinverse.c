@@ -19,7 +19,7 @@ enum {
     BY_COLUMNS = LAPACK_COL_MAJOR,
 };
 
-static int least(int a, int b)
+static int smaller(int a, int b)
 {
     return a < b ? a : b;
 }
@@ -47,7 +47,7 @@ static void transpose(double *to, int to_step, const double *from, int from_step
 {
     for (int top = 0; top < rows; top += HEBB_LANES)
         for (int c = 0; c < columns; c++)
-            for (int r = top, end = least(top + HEBB_LANES, rows); r < end; r++)
+            for (int r = top, end = smaller(top + HEBB_LANES, rows); r < end; r++)
                 to[area(c, to_step) + (size_t)r] = from[area(r, from_step) + (size_t)c];
 }
 
@@ -65,7 +65,7 @@ typedef struct {
 /* Narrow blocks leave less to matrix-vector products, and wide ones make better matrix products. */
 static int block_size(int n, int columns)
 {
-    return least(columns, n <= 48 ? BLOCK / 4 : n <= 192 ? BLOCK / 2 : BLOCK);
+    return smaller(columns, n <= 48 ? BLOCK / 4 : n <= 192 ? BLOCK / 2 : BLOCK);
 }
 
 static void triangulate_tile(const sweep *s, int first, int width, double *work)
@@ -82,7 +82,7 @@ static void triangulate_tile(const sweep *s, int first, int width, double *work)
 /* Applies the reflections that triangulated the latest tile. */
 static void reflect_tile(const sweep *s, int first, int width, double *work)
 {
-    int n = s->n, top = (int)(s->done - 1) * TILE, height = least(TILE, n - top);
+    int n = s->n, top = (int)(s->done - 1) * TILE, height = smaller(TILE, n - top);
     int block = block_size(n, height), count = s->count;
     const double *factors = s->factors + area(top, BLOCK);
     double *tile = s->state + area(first, n) + top;
@@ -102,7 +102,7 @@ static void advance_tile(void *context, size_t index, void *work)
     size_t tile = s->done + index;
     bool of_inputs = tile < tiles(s->n);
     int offset = (int)(of_inputs ? tile : tile - tiles(s->n)) * TILE;
-    int side = of_inputs ? s->n : s->m, width = least(TILE, side - offset);
+    int side = of_inputs ? s->n : s->m, width = smaller(TILE, side - offset);
     int first = of_inputs ? offset : s->n + offset;
     if (s->done)
         reflect_tile(s, first, width, work);
@@ -133,7 +133,7 @@ static void update(const hebb_batch *batch, const hebb_panel *panel)
     sweep s = {.n = n, .m = m, .state = panel->state, .factors = batch->scratch};
     if (batch->seen < (uint64_t)room) {
         double *row = s.state + batch->seen;
-        kept = least((int)batch->count, room - (int)batch->seen);
+        kept = smaller((int)batch->count, room - (int)batch->seen);
         transpose(row, room, batch->inputs, n, kept, n);
         transpose(row + area(n, room), room, batch->targets, m, kept, m);
         if ((int)batch->seen + kept == n)
@@ -223,13 +223,13 @@ static bool clear_of_cutoff(const problem *p, int size, int step)
 static void substitute_tile(void *context, size_t index, void *work)
 {
     const problem *p = context;
-    int first = (int)index * TILE, width = least(TILE, p->sides - first), n = p->n, k = p->rows;
+    int first = (int)index * TILE, width = smaller(TILE, p->sides - first), n = p->n, k = p->rows;
     double *x = p->x + area(first, n);
     load_b(p, first, width);
     LAPACKE_dtrtrs_work(BY_COLUMNS, 'U', k < n ? 'T' : 'N', 'N', k, width, k < n ? p->copy : p->a,
                         n, x, n);
     if (k < n)
-        LAPACKE_dgemqrt_work(BY_COLUMNS, 'L', 'N', n, width, k, least(k, BLOCK), p->copy, n,
+        LAPACKE_dgemqrt_work(BY_COLUMNS, 'L', 'N', n, width, k, smaller(k, BLOCK), p->copy, n,
                              p->work, BLOCK, x, n, work);
 }
 
@@ -243,7 +243,7 @@ static bool solve_full_rank(problem *p)
         load_a(p, true);
     } else {
         transpose(p->copy, n, p->a, p->step, n, k);
-        LAPACKE_dgeqrt_work(BY_COLUMNS, n, k, least(k, BLOCK), p->copy, n, p->work, BLOCK,
+        LAPACKE_dgeqrt_work(BY_COLUMNS, n, k, smaller(k, BLOCK), p->copy, n, p->work, BLOCK,
                             checker.work);
     }
     if (!clear_of_cutoff(&checker, k, n))
@@ -305,7 +305,7 @@ static size_t read_weights(const hebb_reading *reading)
     p.x = by_inverse ? inverse : reading->weights;
     p.exact = cutoff == ROUNDING;
     p.cutoff = p.exact ? fmax((double)reading->seen, n) * DBL_EPSILON : cutoff;
-    p.copy = inverse + area(n, least(room, m));
+    p.copy = inverse + area(n, smaller(room, m));
     p.scales = p.copy + area(n, room);
     p.work = p.scales + n;
     p.work_size = (int)work_doubles(room, n, m);
@@ -335,7 +335,7 @@ static hebb_memory memory(const hebb_setup *setup)
     const hebb_source *source = setup->source;
     int n = (int)source->inputs, m = (int)source->outputs, room = capacity(source);
     size_t updating = room < n ? 0 : area(BLOCK, n) + area(HEBB_MAX_BATCH, n + m);
-    size_t reading = area(n, least(room, m) + room + 1) + work_doubles(room, n, m);
+    size_t reading = area(n, smaller(room, m) + room + 1) + work_doubles(room, n, m);
     return (hebb_memory){
         .unit_state = area(room, n + m) / (size_t)m + 1,
         .scratch = sizeof(double) * updating,

@@ -73,7 +73,7 @@ HEBB_VECTORISED static void sanger_present(const hebb_batch *batch, double *w, s
     for (size_t t = first; t <= end; t++) {
         size_t now = t > first ? t - 1 : t, i = 0;
         double *residues = (double *)batch->scratch + now * n, rate = batch->rates[now];
-        const double *next = batch->inputs + least(t, end - 1) * n;
+        const double *next = batch->inputs + smaller(t, end - 1) * n;
         for (; i + GROUP <= units; i += GROUP)
             pass_group(w + i * stride, stride, n, y + i, rate, residues, next);
         for (; i < units; i++)
@@ -88,26 +88,27 @@ static void run_stage(void *context, size_t index, void *scratch)
     const hebb_batch *batch = line->batch;
     const hebb_panel *panel = line->panel;
     size_t n = batch->setup->source->inputs, stage = line->first_stage + index;
-    size_t first = (line->wave - stage) * SLICE, end = least(first + SLICE, batch->count);
+    size_t first = (line->wave - stage) * SLICE, end = smaller(first + SLICE, batch->count);
     if (stage == 0)
         memcpy((double *)batch->scratch + first * n, batch->inputs + first * n,
                sizeof(double) * n * (end - first));
-    size_t cached = least(GROUP * (1 + CACHED_WEIGHTS / (GROUP * n + 1)), MOST_CACHED_UNITS);
-    size_t last = least((stage + 1) * line->stage_units, panel->units);
+    size_t cached = smaller(GROUP * (1 + CACHED_WEIGHTS / (GROUP * n + 1)), MOST_CACHED_UNITS);
+    size_t last = smaller((stage + 1) * line->stage_units, panel->units);
     for (size_t i = stage * line->stage_units; i < last; i += cached)
         sanger_present(batch, panel->weights + i * panel->stride, panel->stride,
-                       least(cached, last - i), first, end);
+                       smaller(cached, last - i), first, end);
 }
 
 static void update(const hebb_batch *batch, const hebb_panel *panel)
 {
-    size_t m = panel->units, slices = (batch->count + SLICE - 1) / SLICE;
-    size_t wanted = least(1 + m * batch->setup->source->inputs / STAGE_WEIGHTS, MOST_STAGES);
+    size_t m = panel->units, slices = pieces(batch->count, SLICE);
+    size_t wanted = smaller(1 + m * batch->setup->source->inputs / STAGE_WEIGHTS, MOST_STAGES);
     pipeline line = {batch, panel, .stage_units = GROUP * (1 + (m - 1) / (GROUP * wanted))};
     size_t stages = 1 + (m - 1) / line.stage_units;
     for (; line.wave < stages + slices - 1; line.wave++) {
         line.first_stage = line.wave < slices ? 0 : line.wave - slices + 1;
-        batch->host->for_each(least(line.wave + 1, stages) - line.first_stage, 0, run_stage, &line);
+        batch->host->for_each(smaller(line.wave + 1, stages) - line.first_stage, 0, run_stage,
+                              &line);
     }
 }
 

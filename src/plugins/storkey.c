@@ -10,7 +10,7 @@
  *
  * A symmetric W stays so, and merely grows by 1 + 2/n besides the two outer products. A block of
  * patterns then needs one matrix product for its fields and one for its update. */
-#include "inlined.h"
+#include "../loops.h"
 #include <hebbsim/rule.h>
 #include <string.h>
 
@@ -116,7 +116,7 @@ static void update_band(void *context, size_t index, void *scratch)
     (void)scratch;
     const band_job *job = context;
     const block *b = job->of;
-    size_t top = ((b->n - 1) / BAND - index) * BAND, end = least(top + BAND, b->n);
+    size_t top = ((b->n - 1) / BAND - index) * BAND, end = smaller(top + BAND, b->n);
     b->host->multiply(b->weights + top * b->stride, b->stride, job->growth, 1,
                       hebb_transposed(hebb_view(b->x + top, 2 * b->count, end - top, b->n)),
                       hebb_view(b->a, 2 * b->count, end, b->n));
@@ -130,7 +130,7 @@ static void store_block(const block *b)
     storkey_solve_block(b, growth);
     memcpy(b->x_again, b->x, b->count * b->n * sizeof *b->x);
     band_job job = {b, growth[b->count]};
-    (void)b->host->for_each((b->n + BAND - 1) / BAND, 0, update_band, &job);
+    (void)b->host->for_each(pieces(b->n, BAND), 0, update_band, &job);
     mirror_lower_half(b);
 }
 
@@ -170,9 +170,9 @@ static void update(const hebb_batch *batch, const hebb_panel *panel)
         panel->state[0] = is_symmetric(&b) ? SYMMETRIC : LOPSIDED;
     }
     /* At most n patterns, since rounding grows with (1 + 2/n) to the power of their number. */
-    size_t most = panel->state[0] == LOPSIDED ? 1 : least(b.n, BLOCK);
+    size_t most = panel->state[0] == LOPSIDED ? 1 : smaller(b.n, BLOCK);
     for (size_t done = 0; done < batch->count; done += b.count) {
-        b.count = least(batch->count - done, most);
+        b.count = smaller(batch->count - done, most);
         begin_block(&b, batch->inputs + done * b.n, batch->scratch);
         if (panel->state[0] == LOPSIDED)
             store_one(&b);

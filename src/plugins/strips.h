@@ -2,11 +2,8 @@
 #ifndef PLUGINS_STRIPS_H
 #define PLUGINS_STRIPS_H
 
-#include "inlined.h"
+#include "../loops.h"
 #include <hebbsim/rule.h>
-
-typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
-typedef int64_t quad_mask __attribute__((vector_size(4 * sizeof(int64_t))));
 
 enum {
     STRIP = 64, /* rows of a matrix in one task */
@@ -15,7 +12,7 @@ enum {
 
 static inline size_t strips(size_t rows)
 {
-    return (rows + STRIP - 1) / STRIP;
+    return pieces(rows, STRIP);
 }
 
 /* Asks for other threads only if the products, in all, are worth the handing over. */

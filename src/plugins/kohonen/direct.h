@@ -49,7 +49,7 @@ INLINED void guess_winners(const layer *rows, const quad *inputs, contenders *be
     measure_four(rows, 0, 1, inputs, best);
     for (size_t i = 1; i < rows->m; i += 4) {
         contenders next[4];
-        measure_four(rows, least(i, rows->m - 4), 4, inputs, next);
+        measure_four(rows, smaller(i, rows->m - 4), 4, inputs, next);
         keep_nearer(&next[0], &next[1]);
         keep_nearer(&next[2], &next[3]);
         keep_nearer(&next[0], &next[2]);
@@ -62,7 +62,7 @@ INLINED void guess_winners(const layer *rows, const quad *inputs, contenders *be
 INLINED void present_four(const layer *rows, const double *x, const double *rates)
 {
     size_t n = rows->n;
-    _Alignas(quad) double by_input[FEW_INPUTS * 4];
+    _Alignas(64) double by_input[FEW_INPUTS * 4];
     for (size_t j = 0; j < n; j++)
         for (size_t t = 0; t < 4; t++)
             by_input[j * 4 + t] = x[t * n + j];

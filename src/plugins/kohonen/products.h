@@ -16,18 +16,18 @@ INLINED double lower(double a, double b)
 /* In lanes of its own, since Clang will not vectorise a reduction to the least. */
 INLINED double least_score(const double *halves, const double *products, size_t m)
 {
-    double lanes[HEBB_LANES], best = INFINITY;
+    double lowest[HEBB_LANES], best = INFINITY;
     size_t i = 0;
     for (size_t k = 0; k < HEBB_LANES; k++)
-        lanes[k] = INFINITY;
+        lowest[k] = INFINITY;
     for (; i + HEBB_LANES <= m; i += HEBB_LANES)
 #pragma omp simd
         for (size_t k = 0; k < HEBB_LANES; k++)
-            lanes[k] = lower(halves[i + k] - products[i + k], lanes[k]);
+            lowest[k] = lower(halves[i + k] - products[i + k], lowest[k]);
     for (; i < m; i++)
         best = lower(halves[i] - products[i], best);
     for (size_t k = 0; k < HEBB_LANES / 2; k++)
-        best = lower(lower(lanes[k], lanes[k + HEBB_LANES / 2]), best);
+        best = lower(lower(lowest[k], lowest[k + HEBB_LANES / 2]), best);
     return best;
 }
 
@@ -77,7 +77,7 @@ static void multiply_strip(void *context, size_t index, void *scratch)
         return;
     }
     hebb_matrix strip = hebb_view(rows->weights + first * rows->stride,
-                                  least(STRIP, rows->m - first), rows->n, rows->stride);
+                                  smaller(STRIP, rows->m - first), rows->n, rows->stride);
     job->host->multiply(job->products + first, rows->m, 1, 1, job->x, hebb_transposed(strip));
 }
 
@@ -115,7 +115,7 @@ INLINED void present_in_blocks(const hebb_batch *batch, layer rows)
     for (size_t i = 0; i < rows.m; i++)
         move_row(&rows, i, batch->inputs, 0);
     for (size_t t = 0; t < batch->count; t += block)
-        present_block(batch, &rows, t, least(block, batch->count - t));
+        present_block(batch, &rows, t, smaller(block, batch->count - t));
 }
 
 #endif

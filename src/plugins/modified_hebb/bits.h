@@ -27,7 +27,7 @@ static inline uint64_t *target_bits(const hebb_batch *batch, size_t word)
 
 static inline size_t samples_in_word(const hebb_batch *batch, size_t word)
 {
-    return least(batch->count - word * HEBB_WORD_BITS, HEBB_WORD_BITS);
+    return smaller(batch->count - word * HEBB_WORD_BITS, HEBB_WORD_BITS);
 }
 
 IN_KERNEL size_t count_bits(uint64_t word)
@@ -38,7 +38,7 @@ IN_KERNEL size_t count_bits(uint64_t word)
 static void pack_batch(const hebb_batch *batch)
 {
     size_t n = batch->setup->source->inputs, m = batch->setup->source->outputs;
-    size_t words = (batch->count + HEBB_WORD_BITS - 1) / HEBB_WORD_BITS;
+    size_t words = pieces(batch->count, HEBB_WORD_BITS);
     for (size_t word = 0, first = 0; word < words; word++, first += HEBB_WORD_BITS) {
         size_t count = samples_in_word(batch, word);
         batch->host->pack(input_bits(batch, word),

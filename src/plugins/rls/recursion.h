@@ -49,7 +49,7 @@ INLINED void step_quads(const stretch *s, size_t quads)
 {
     quad *p = (quad *)s->p;
     double faded = s->faded;
-    _Alignas(quad) double entries[MOST_DIRECT] = {0};
+    _Alignas(64) double entries[MOST_DIRECT] = {0};
     for (size_t t = 0, n = s->n; t < s->count; t++) {
         const double *x = s->x + t * n;
         quad px[MOST_DIRECT / 4] = {0};
@@ -112,11 +112,12 @@ static void project_strip(void *context, size_t index, void *scratch)
     hebb_matrix x = hebb_view(s->x, s->count, n, n);
     if (index < strips(n)) {
         size_t first = index * STRIP;
-        hebb_matrix p = hebb_view(s->p + first * s->stride, least(STRIP, n - first), n, s->stride);
+        hebb_matrix p =
+            hebb_view(s->p + first * s->stride, smaller(STRIP, n - first), n, s->stride);
         s->host->multiply(s->xp + first, n, 0, 1, x, hebb_transposed(p));
         return;
     }
-    size_t first = (index - strips(n)) * STRIP, units = least(STRIP, m - first);
+    size_t first = (index - strips(n)) * STRIP, units = smaller(STRIP, m - first);
     for (size_t t = 0; t < s->count; t++)
         memcpy(s->errors + t * m + first, s->t + t * m + first, sizeof(double) * units);
     hebb_matrix w = hebb_view(s->panel->weights + first * stride, units, n, stride);
@@ -126,13 +127,13 @@ static void project_strip(void *context, size_t index, void *scratch)
 /* Only the lower triangle is computed. Mirroring it keeps out the skew errors that would grow. */
 static void shrink_p(const stretch *s, size_t first)
 {
-    size_t n = s->n, stride = s->stride, end = least(first + STRIP, n);
+    size_t n = s->n, stride = s->stride, end = smaller(first + STRIP, n);
     double *p = s->p;
     s->host->multiply(p + first * stride, stride, 1, -1,
                       columns_of(s->roots, s->count, n, first, end),
                       hebb_view(s->roots, s->count, end, n));
     for (size_t top = first; top < end; top += HEBB_LANES) {
-        size_t bottom = least(top + HEBB_LANES, end);
+        size_t bottom = smaller(top + HEBB_LANES, end);
         for (size_t j = 0; j < bottom; j++)
             for (size_t i = j < top ? top : j + 1; i < bottom; i++)
                 p[j * stride + i] = p[i * stride + j];
@@ -148,7 +149,7 @@ static void correct_strip(void *context, size_t index, void *scratch)
         shrink_p(s, strip_start(n, index));
         return;
     }
-    size_t first = (index - strips(n)) * STRIP, units = least(STRIP, s->m - first);
+    size_t first = (index - strips(n)) * STRIP, units = smaller(STRIP, s->m - first);
     double surprises[MOST_BLOCK * STRIP];
     s->host->multiply(surprises, STRIP, 0, 1, hebb_view(s->inverse, count, count, MOST_BLOCK),
                       hebb_view(s->errors + first, count, units, s->m));
@@ -223,7 +224,7 @@ static void recursion_update(const hebb_batch *batch, const hebb_panel *panel)
     size_t block = direct ? period : n < 96 ? 16 : n < 384 ? 32 : MOST_BLOCK;
     for (size_t first = 0; first < batch->count; first += s.count) {
         size_t phase = (batch->seen + first) % period;
-        s.count = least(least(block, period - phase), batch->count - first);
+        s.count = smaller(smaller(block, period - phase), batch->count - first);
         s.x = batch->inputs + first * n;
         s.t = batch->targets + first * m;
         s.faded = pow(s.fade, (double)phase);

@@ -86,13 +86,13 @@ static void add_strip(void *context, size_t index, void *scratch)
     const double *faded = sums_fade(batch->setup) ? batch->digest : batch->inputs;
     double keep = pow(batch->setup->parameters[FORGETTING], (double)count);
     if (index < target_tasks(m)) {
-        size_t first = index * 2 * STRIP, end = least(first + 2 * (size_t)STRIP, m);
+        size_t first = index * 2 * STRIP, end = smaller(first + 2 * (size_t)STRIP, m);
         batch->host->multiply(job->sums + (n + first) * n, n, keep, 1,
                               columns_of(batch->targets, count, m, first, end),
                               hebb_view(faded, count, n, n));
         return;
     }
-    size_t first = strip_start(n, index - target_tasks(m)), end = least(first + STRIP, n);
+    size_t first = strip_start(n, index - target_tasks(m)), end = smaller(first + STRIP, n);
     batch->host->multiply(job->sums + first * n, n, keep, 1,
                           columns_of(batch->inputs, count, n, first, end),
                           hebb_view(faded, count, end, n));
@@ -111,7 +111,7 @@ static void solve_strip(void *context, size_t index, void *scratch)
     (void)scratch;
     const hebb_reading *reading = context;
     size_t n = reading->setup->source->inputs, first = index * STRIP;
-    size_t rows = least(STRIP, reading->setup->source->outputs - first);
+    size_t rows = smaller(STRIP, reading->setup->source->outputs - first);
     double *weights = reading->weights + first * n;
     const double *sums = reading->unit_state + (n + first) * n;
     const double *root = reading->scratch, *ridges = root + n * n;
