@@ -5,6 +5,7 @@
 #include "core/activation.h"
 #include "core/binary_product.h"
 #include "core/matrix.h"
+#include "core/sliced_product.h"
 #include "core/thin_product.h"
 
 static double entry(hebb_matrix m, size_t row, size_t column)
@@ -50,6 +51,22 @@ TEST(products_match_plain_loops_in_every_layout)
             expected = plain_product(c, 0, 1, a, b);
             c[0] = NAN; /* with a keep of 0, c may hold anything */
             multiply(c, b.columns, 0, 1, a, b);
+            CHECK_ALL_NEAR(c, expected, a.rows * b.columns, 1e-12);
+        }
+}
+
+/* Whichever kernels OpenBLAS has chosen here. */
+TEST(sliced_products_match_plain_loops_across_every_cut)
+{
+    static const size_t sizes[][3] = {
+        {2, 1, 4}, {32, 32, 33}, {33, 31, 70}, {7, 515, 9}, {259, 125, 37}};
+    for (size_t s = 0; s < COUNT_OF(sizes); s++)
+        for (unsigned layout = 0; layout < 4; layout++) {
+            hebb_matrix a = random_view(sizes[s][0], sizes[s][1], layout & 1, 1);
+            hebb_matrix b = random_view(sizes[s][1], sizes[s][2], layout & 2, 2);
+            double *c = random_matrix(a.rows, b.columns, 3);
+            const double *expected = plain_product(c, 0.5, -2, a, b);
+            multiply_in_slices((product){c, b.columns, 0.5, -2, a, b});
             CHECK_ALL_NEAR(c, expected, a.rows * b.columns, 1e-12);
         }
 }

@@ -2,9 +2,9 @@
 #include "core/matrix.h"
 
 #include "core/memory.h"
+#include "core/sliced_product.h"
 #include "core/small_product.h"
 #include "core/team.h"
-#include <gsl/gsl_cblas.h>
 
 enum {
     TILE_ROWS = 256,
@@ -13,48 +13,21 @@ enum {
     SMALL_GRAM = 32 /* columns, up to which the whole is quicker than a triangle */
 };
 
-/* Both steps may be 1 in a single row or column, and BLAS checks the stride even then. */
-static bool lies_by_rows(hebb_matrix m)
-{
-    return m.column_step == 1 && m.row_step >= m.columns;
-}
-
-static enum CBLAS_TRANSPOSE blas_order(hebb_matrix m)
-{
-    return lies_by_rows(m) ? CblasNoTrans : CblasTrans;
-}
-
-static int blas_stride(hebb_matrix m)
-{
-    return (int)larger(1, lies_by_rows(m) ? m.row_step : larger(m.column_step, m.rows));
-}
-
-/* y <- keep y + scale m x, for one column x. Unlike a product of matrices, it copies nothing. */
-static void multiply_vector(double *y, size_t step, double keep, double scale, hebb_matrix m,
-                            hebb_matrix x)
-{
-    /* Some versions of OpenBLAS would multiply what y holds by 0, and so keep a NaN. */
-    for (size_t r = 0; keep == 0 && r < m.rows; r++)
-        y[r * step] = 0;
-    hebb_matrix stored = lies_by_rows(m) ? m : hebb_transposed(m);
-    cblas_dgemv(CblasRowMajor, blas_order(m), (int)stored.rows, (int)stored.columns, scale, m.data,
-                blas_stride(m), x.data, (int)x.row_step, keep, y, (int)step);
-}
-
 void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_matrix a,
                     hebb_matrix b)
 {
-    if (multiply_if_small((product){c, stride, keep, scale, a, b}))
+    product whole = {c, stride, keep, scale, a, b};
+    if (multiply_if_small(whole))
         return;
     if (b.rows > 1 && b.columns > 0 && b.columns < 4)
         for (size_t j = 0; j < b.columns; j++)
-            multiply_vector(c + j, stride, keep, scale, a, some_columns(b, j, 1));
+            blas_vector_product((product){c + j, stride, keep, scale, a, some_columns(b, j, 1)});
     else if (b.rows > 1 && a.rows == 1)
-        multiply_vector(c, 1, keep, scale, hebb_transposed(b), hebb_transposed(a));
+        blas_vector_product((product){c, 1, keep, scale, hebb_transposed(b), hebb_transposed(a)});
+    else if (b.rows > 0 && blas_in_use() == BLAS_AVX512)
+        multiply_in_slices(whole);
     else
-        cblas_dgemm(CblasRowMajor, blas_order(a), blas_order(b), (int)a.rows, (int)b.columns,
-                    (int)a.columns, scale, a.data, blas_stride(a), b.data, blas_stride(b), keep, c,
-                    (int)stride);
+        blas_product(whole);
 }
 
 static void multiply_tile(void *context, size_t index, void *scratch)
@@ -86,8 +59,9 @@ static void gram_band(void *context, size_t index, void *scratch)
     double *rows = p->c + first * size;
     if (first > 0)
         multiply_alone(rows, size, p->keep, 1, band, some_columns(p->b, 0, first));
-    cblas_dsyrk(CblasRowMajor, CblasLower, blas_order(band), (int)band.rows, (int)band.columns, 1,
-                band.data, blas_stride(band), p->keep, rows + first, (int)size);
+    for (size_t r = 0; r < band.rows; r += SMALL_GRAM)
+        multiply_alone(rows + r * size + first, size, p->keep, 1, some_rows(band, r, SMALL_GRAM),
+                       some_columns(p->b, first, r + SMALL_GRAM));
 
     /* A few rows at a time, so that the lines that are read stay in the nearest cache. */
     for (size_t top = first, end = first + band.rows; top < end; top += HEBB_LANES)

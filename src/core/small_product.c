@@ -85,7 +85,7 @@ static bool suits_avx2(product p)
     bool close = (by_rows ? p.b.row_step : p.b.columns) < CLOSE_ROWS &&
                  p.a.column_step < 2 * (size_t)CLOSE_ROWS;
     return p.scale == 1 && (p.keep == 0 || p.keep == 1) && p.b.rows > 0 && p.b.columns >= 4 &&
-           (by_rows || turns) && (close || p.b.rows <= SHALLOW) && blas_uses_avx2();
+           (by_rows || turns) && (close || p.b.rows <= SHALLOW) && blas_in_use() == BLAS_AVX2;
 }
 
 static void multiply_in_place(product p)

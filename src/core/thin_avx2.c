@@ -5,12 +5,8 @@
 #include "core/matrix.h"
 #include "core/thin_product.h"
 #include <immintrin.h>
-#include <stdatomic.h>
-#include <strings.h>
 
 #define AVX2 __attribute__((target("avx2,fma")))
-
-const char *openblas_get_corename(void);
 
 /* A tile has two vectors a row. An update stores its tile after few steps, and a longer burst of
  * stores would stall the next tile. */
@@ -130,15 +126,5 @@ AVX2 void multiply_ragged_by_avx2(const thin_job *p)
         first = multiply_ragged_rows(slice, multiply_ragged_rows(slice, first, 4), 2);
         multiply_ragged_rows(slice, first, 1);
     }
-}
-
-bool blas_uses_avx2(void)
-{
-    static atomic_int answer; /* 0 until it is known */
-    if (!answer) {
-        const char *core = openblas_get_corename();
-        answer = strcasecmp(core, "Haswell") == 0 || strcasecmp(core, "Zen") == 0 ? 1 : -1;
-    }
-    return answer > 0;
 }
 #endif

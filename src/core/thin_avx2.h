@@ -18,11 +18,9 @@ typedef struct {
 } thin_job;
 
 #ifdef __x86_64__
-bool blas_uses_avx2(void);
 void multiply_by_avx2(const thin_job *p);
 void multiply_ragged_by_avx2(const thin_job *p); /* with no `keep`, and any 4 or more columns */
 #else
-#define blas_uses_avx2() false
 #define multiply_by_avx2(p) (void)(p)
 #define multiply_ragged_by_avx2(p) (void)(p)
 #endif

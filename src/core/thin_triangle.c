@@ -1,9 +1,9 @@
-/* The products of a block's samples with each other. With AVX2, BLAS would spend longer copying
- * them than the loop here takes. */
+/* The products of a block's samples with each other. Without AVX-512, BLAS would spend longer
+ * copying them than the loop here takes. */
 #include "core/thin_product.h"
 
+#include "core/blas.h"
 #include "core/matrix.h"
-#include "core/thin_avx2.h"
 
 enum {
     STRIP = MOST_THIN_SIDE / 2,
@@ -43,7 +43,7 @@ HEBB_VECTORISED static void multiply_triangle(double *c, size_t stride, hebb_mat
 
 void thin_triangle(double *c, size_t stride, hebb_matrix a, hebb_matrix b)
 {
-    if (blas_uses_avx2())
+    if (blas_in_use() != BLAS_AVX512)
         multiply_triangle(c, stride, a, b);
     else
         for (size_t r = 0; r < a.rows; r += STRIP)
