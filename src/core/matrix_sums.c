@@ -33,11 +33,24 @@ HEBB_VECTORISED static double sum_squared_gaps(const double *a, const double *b,
     return sum_terms(a, b, count, true);
 }
 
-HEBB_VECTORISED static void sum_squares_by_row(double *sums, hebb_matrix rows)
+INLINED void sum_short_rows(double *restrict sums, hebb_matrix rows, size_t columns)
 {
     for (size_t r = 0; r < rows.rows; r++, rows.data += rows.row_step)
-        sums[r] = rows.columns < HEBB_LANES ? dot(rows.data, rows.data, rows.columns)
-                                            : sum_terms(rows.data, rows.data, rows.columns, false);
+        sums[r] = dot(rows.data, rows.data, columns);
+}
+
+/* The shortest rows get loops of their own, since counting would cost more than adding. */
+HEBB_VECTORISED static void sum_squares_by_row(double *sums, hebb_matrix rows)
+{
+    if (rows.columns == 2)
+        sum_short_rows(sums, rows, 2);
+    else if (rows.columns == 3)
+        sum_short_rows(sums, rows, 3);
+    else if (rows.columns < HEBB_LANES)
+        sum_short_rows(sums, rows, rows.columns);
+    else
+        for (size_t r = 0; r < rows.rows; r++, rows.data += rows.row_step)
+            sums[r] = sum_terms(rows.data, rows.data, rows.columns, false);
 }
 
 void row_norms2(double *norms2, hebb_matrix rows)

@@ -55,21 +55,35 @@ INLINED void prefetch_sample(const learner *by, const staged_batch *staged, cons
         __builtin_prefetch(staged->batch.targets + t * by->outputs + panel->first + i);
 }
 
-/* Asks the rule about sample `t`. `keep` must hold ones. */
-static inline void ask_gain(const learner *by, const staged_batch *staged, const hebb_panel *panel,
-                            size_t t, const double *net, double *gain, double *keep)
+/* What the questions about a batch have in common. A copy in a loop stays in registers, whereas the
+ * originals would be read again after each call of the rule. */
+typedef struct {
+    void (*gain)(const hebb_step *step, double *gain, double *keep);
+    const double *targets, *rates, *norms2;
+    size_t target_step;
+    hebb_step *step;
+} questions;
+
+static inline questions questions_on(const learner *by, const staged_batch *staged,
+                                     const hebb_panel *panel, hebb_step *step)
 {
     const double *targets = staged->batch.targets;
-    hebb_step step = {
-        .units = panel->units,
-        .net = net,
-        .target = targets ? targets + t * by->outputs + panel->first : NULL,
-        .state = panel->state,
-        .rate = staged->rates[t],
-        .norm2 = staged->norms2[t],
-        .parameters = by->setup.parameters,
-    };
-    by->rule->gain(&step, gain, keep);
+    *step = (hebb_step){
+        .units = panel->units, .state = panel->state, .parameters = by->setup.parameters};
+    return (questions){by->rule->gain, targets ? targets + panel->first : NULL,
+                       staged->rates,  staged->norms2,
+                       by->outputs,    step};
+}
+
+/* Asks the rule about sample `t`. `keep` must hold ones. */
+INLINED void ask_gain(questions ask, size_t t, const double *net, double *gain, double *keep)
+{
+    ask.step->net = net;
+    if (ask.targets)
+        ask.step->target = ask.targets + t * ask.target_step;
+    ask.step->rate = ask.rates[t];
+    ask.step->norm2 = ask.norms2[t];
+    ask.gain(ask.step, gain, keep);
 }
 
 #endif

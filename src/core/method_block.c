@@ -124,6 +124,7 @@ INLINED bool ask_gains(const learner *by, const staged_batch *staged, const hebb
                        size_t first, block b, bool uses_net)
 {
     size_t gram_width = uses_net ? block_samples(staged) : 0;
+    questions ask = questions_on(by, staged, panel, &(hebb_step){0});
     for (size_t t = 0; t < b.count; t++) {
         double *gain = b.gain + t * b.width, *keep = b.keep + (b.shrinks ? t * b.width : 0);
         if (uses_net)
@@ -132,7 +133,7 @@ INLINED bool ask_gains(const learner *by, const staged_batch *staged, const hebb
         if (t == 0 || b.shrinks)
             fill_row(keep, b.width, 1);
         prefetch_sample(by, staged, panel, first + t, gram_width, b.width);
-        ask_gain(by, staged, panel, first + t, b.net + (uses_net ? t * b.width : 0), gain, keep);
+        ask_gain(ask, first + t, b.net + (uses_net ? t * b.width : 0), gain, keep);
         if (!b.shrinks && any_not_one(keep, b.width))
             start_shrinking(&b, t);
     }

@@ -71,32 +71,62 @@ INLINED double learn_short_row(double *restrict w, size_t inputs, const double *
     return keep * before + gain * overlap;
 }
 
-INLINED void train_directly(const learner *by, const staged_batch *staged, const hebb_panel *panel,
-                            size_t width)
+/* The rule has just stored these one by one, and a load of all four would wait for the cache. */
+#define ONE_BY_ONE(values)                                                                         \
+    {                                                                                              \
+        (values)[0], (values)[1], (values)[2], (values)[3]                                         \
+    }
+
+/* The same for up to four units, whose weights lie by input. */
+INLINED void learn_quad(double *restrict w, size_t inputs, const double *g, const double *next,
+                        const volatile double *gains, const volatile double *keeps, double *net)
+{
+    quad gain = ONE_BY_ONE(gains), keep = ONE_BY_ONE(keeps), before = {0};
+    double overlap = 0;
+    for (size_t j = 0; j < inputs; j++, w += HEBB_LANES) {
+        before += *(quad *)w * next[j];
+        overlap += g[j] * next[j];
+        *(quad *)w = keep * *(quad *)w + gain * g[j];
+    }
+    *(quad *)net = keep * before + gain * overlap;
+}
+
+typedef enum {
+    BY_LANES,
+    BY_QUAD,
+    BY_ROWS,
+    BY_SHORT_ROW
+} pass;
+
+INLINED void train_directly(const learner *by, const staged_batch *staged, hebb_panel panel,
+                            pass kind)
 {
     size_t n = by->inputs, count = staged->batch.count;
-    const double *x = staged->batch.inputs, *g = transformed_inputs(by, staged);
+    const double *inputs = staged->batch.inputs, *transformed = transformed_inputs(by, staged);
     _Alignas(64) double net[WIDE_PANEL], gain[WIDE_PANEL] = {0}, keep[WIDE_PANEL];
+    questions ask = questions_on(by, staged, &panel, &(hebb_step){0});
 
     /* Step 0 has no gain. It only finds the first net input. */
     for (size_t step = 0; step <= count; step++) {
-        size_t t = step > 0 ? step - 1 : 0, next = step < count ? step : t;
-        for (size_t i = 0; i < width; i++)
+        size_t t = step > 0 ? step - 1 : 0;
+        const double *g = transformed + t * n, *next = inputs + (step < count ? step : t) * n;
+        for (size_t i = 0; i < (kind == BY_LANES ? WIDE_PANEL : NARROW_PANEL); i++)
             keep[i] = 1;
-        if (width == WIDE_PANEL)
-            prefetch_sample(by, staged, panel, t, 0, panel->units);
+        if (kind == BY_LANES)
+            prefetch_sample(by, staged, &panel, t, 0, panel.units);
         if (step > 0)
-            ask_gain(by, staged, panel, t, net, gain, keep);
-        if (width == WIDE_PANEL)
-            for (size_t i = 0; i < panel->stride; i += HEBB_LANES)
-                learn_lanes(panel->weights + i, panel->stride, n, g + t * n, x + next * n, gain + i,
-                            keep + i, net + i);
-        else if (width == 1)
-            net[0] = learn_short_row(panel->weights, n, g + t * n, x + next * n, gain[0], keep[0]);
+            ask_gain(ask, t, net, gain, keep);
+        if (kind == BY_LANES)
+            for (size_t i = 0; i < panel.stride; i += HEBB_LANES)
+                learn_lanes(panel.weights + i, panel.stride, n, g, next, gain + i, keep + i,
+                            net + i);
+        else if (kind == BY_QUAD)
+            learn_quad(panel.weights, n, g, next, gain, keep, net);
+        else if (kind == BY_ROWS)
+            for (size_t i = 0; i < panel.units; i++)
+                net[i] = learn_row(panel.weights + i * n, n, g, next, gain[i], keep[i]);
         else
-            for (size_t i = 0; i < panel->units; i++)
-                net[i] =
-                    learn_row(panel->weights + i * n, n, g + t * n, x + next * n, gain[i], keep[i]);
+            net[0] = learn_short_row(panel.weights, n, g, next, gain[0], keep[0]);
     }
 }
 
@@ -104,7 +134,10 @@ HEBB_VECTORISED static void train_few_inputs(const learner *by, const staged_bat
                                              const hebb_panel *panel, void *scratch)
 {
     (void)scratch;
-    train_directly(by, staged, panel, WIDE_PANEL);
+    if (panel->units <= NARROW_PANEL)
+        train_directly(by, staged, *panel, BY_QUAD);
+    else
+        train_directly(by, staged, *panel, BY_LANES);
 }
 
 HEBB_VECTORISED static void train_few_units(const learner *by, const staged_batch *staged,
@@ -112,9 +145,9 @@ HEBB_VECTORISED static void train_few_units(const learner *by, const staged_batc
 {
     (void)scratch;
     if (by->inputs <= SHORT_ROW && panel->units == 1)
-        train_directly(by, staged, panel, 1);
+        train_directly(by, staged, *panel, BY_SHORT_ROW);
     else
-        train_directly(by, staged, panel, NARROW_PANEL);
+        train_directly(by, staged, *panel, BY_ROWS);
 }
 
 const method few_inputs_method = {

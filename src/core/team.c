@@ -28,7 +28,7 @@ typedef struct {
     void *context;
     atomic_size_t *idle;  /* threads of the team that no loop has claimed */
     size_t shares;        /* share k is the indices k, k + shares, and so on */
-    atomic_size_t *taken; /* from each share */
+    atomic_size_t *taken; /* from each share; NULL if one thread takes all */
     atomic_bool failed;
 } loop;
 
@@ -66,6 +66,13 @@ static void take_share(loop *self, size_t share, void *scratch)
 
 /* A thread starts on its own share. So it gets the same indices loop after loop, and finds their
  * data in its own cache. */
+static void take_shares(loop *self, void *scratch)
+{
+    size_t own = (size_t)omp_get_thread_num() % self->shares;
+    for (size_t k = 0; k < self->shares; k++)
+        take_share(self, (own + k) % self->shares, scratch);
+}
+
 static void take_indices(loop *self)
 {
     char *room = self->scratch_bytes ? malloc(self->scratch_bytes + CACHE_LINE) : NULL;
@@ -77,11 +84,11 @@ static void take_indices(loop *self)
 
     loop *outer = innermost;
     innermost = self;
-    size_t own = self->shares > 1 ? (size_t)omp_get_thread_num() % self->shares : 0;
-    for (size_t share = own; share < self->shares; share++)
-        take_share(self, share, scratch);
-    for (size_t share = 0; share < own; share++)
-        take_share(self, share, scratch);
+    if (self->taken)
+        take_shares(self, scratch);
+    else
+        for (size_t index = 0; index < self->count; index++)
+            self->task(self->context, index, scratch);
     innermost = outer;
     free(room);
 }
@@ -134,7 +141,8 @@ static unsigned flush_denormals(void)
 static void run_outermost(loop *self)
 {
     size_t threads = team_size(), starters = smaller(threads, self->count);
-    atomic_size_t idle = threads - starters;
+    atomic_size_t idle = threads - starters, taken = 0;
+    self->taken = &taken;
     self->idle = &idle;
 #pragma omp parallel num_threads(threads)
     {
@@ -146,15 +154,14 @@ static void run_outermost(loop *self)
 #pragma omp barrier
         restore_denormals(mode);
     }
-    self->idle = NULL;
+    self->idle = self->taken = NULL;
 }
 
 bool team_for(size_t count, size_t scratch_bytes, team_task *task, void *context)
 {
     if (count == 0)
         return true;
-    atomic_size_t taken = 0;
-    loop self = {count, scratch_bytes, task, context, .shares = 1, .taken = &taken};
+    loop self = {count, scratch_bytes, task, context, .shares = 1};
     if (innermost)
         run_inner(&self);
     else
