@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum {
-    BATCHES_AT_ONCE = 4,
+    BATCHES_AT_ONCE = 8,
     SCREENED_AT_ONCE = 1 << 16,
     MAX_SIZE = 1 << 20
 };

@@ -51,8 +51,12 @@ INLINED void prefetch_sample(const learner *by, const staged_batch *staged, cons
     __builtin_prefetch(staged->norms2 + t);
     for (size_t k = 0; k < gram_width; k += HEBB_LANES)
         __builtin_prefetch(staged->gram + t * gram_width + k);
-    for (size_t i = 0; staged->batch.targets && i < width; i += HEBB_LANES)
-        __builtin_prefetch(staged->batch.targets + t * by->outputs + panel->first + i);
+    if (!staged->batch.targets)
+        return;
+    const double *targets = staged->batch.targets + t * by->outputs + panel->first;
+    for (size_t i = 0; i < width; i += HEBB_LANES)
+        __builtin_prefetch(targets + i);
+    __builtin_prefetch(targets + panel->units - 1); /* they may start in the middle of a line */
 }
 
 /* What the questions about a batch have in common. A copy in a loop stays in registers, whereas the
