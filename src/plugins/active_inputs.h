@@ -6,12 +6,11 @@
 #include "lanes.h"
 
 enum {
-    LIST_PADDING = 4
+    WIDEST_PANEL = 2 * HEBB_LANES
 };
 
-/* The inputs that are on in one sample, in order. Each is given as HEBB_LANES times its number:
- * where its weights start in a by_input panel of that many units. LIST_PADDING made-up inputs
- * follow, numbered on from the last real one, so that a loop may take several at a time. */
+/* The inputs that are on in one sample, in order, each as a multiple of its number. One made-up
+ * input follows, numbered after the last real one, so that a loop may take two at a time. */
 typedef struct {
     uint32_t count;
     uint32_t offsets[];
@@ -19,7 +18,7 @@ typedef struct {
 
 static inline size_t active_list_bytes(const hebb_source *source)
 {
-    return sizeof(active_list) + (source->inputs + LIST_PADDING) * sizeof(uint32_t);
+    return sizeof(active_list) + (source->inputs + 1) * sizeof(uint32_t);
 }
 
 static inline size_t target_bits_bytes(const hebb_source *source)
@@ -39,7 +38,7 @@ static inline active_list *active_inputs(const hebb_batch *batch, size_t sample)
                     sample * active_list_bytes(source));
 }
 
-static inline void list_active_inputs(const hebb_batch *batch)
+static inline void list_active_inputs(const hebb_batch *batch, uint32_t multiple)
 {
     uint32_t inputs = (uint32_t)batch->setup->source->inputs;
     size_t outputs = batch->setup->source->outputs;
@@ -50,33 +49,32 @@ static inline void list_active_inputs(const hebb_batch *batch)
         size_t count = 0;
 #pragma GCC unroll 4
         for (uint32_t j = 0; j < inputs; j++) {
-            list->offsets[count] = j * HEBB_LANES;
+            list->offsets[count] = j * multiple;
             count += x[j] > 0;
         }
         list->count = (uint32_t)count;
-        for (uint32_t k = 0; k < LIST_PADDING; k++)
-            list->offsets[count + k] = (inputs + k) * HEBB_LANES;
+        list->offsets[count] = inputs * multiple;
     }
 }
 
-/* The targets of a panel of up to HEBB_LANES units in each sample, and `spare` for the rest. */
-IN_KERNEL void panel_targets(const hebb_batch *batch, const hebb_panel *panel, double spare,
-                             lanes *restrict to)
+/* A row of `width` for each sample: the panel's targets, and then `spare` for the rest. */
+IN_KERNEL void panel_targets(const hebb_batch *batch, const hebb_panel *panel, size_t width,
+                             double spare, double *restrict to)
 {
     const uint64_t *words = (const uint64_t *)batch->digest + panel->first;
-    lanes off;
-    for (size_t i = 0; i < HEBB_LANES; i++)
-        off.of[i] = i < panel->units ? 0 : spare;
+    double off[WIDEST_PANEL];
+    for (size_t i = 0; i < width; i++)
+        off[i] = i < panel->units ? 0 : spare;
     for (size_t first = 0; first < batch->count; first += HEBB_WORD_BITS) {
-        uint64_t on[HEBB_LANES] = {0};
+        uint64_t on[WIDEST_PANEL] = {0};
         memcpy(on, words + first / HEBB_WORD_BITS * batch->setup->source->outputs,
                panel->units * sizeof *on);
         for (size_t s = 0; s < smaller(HEBB_WORD_BITS, batch->count - first); s++) {
             uint64_t bit = (uint64_t)1 << s;
 #pragma omp simd
-            for (size_t i = 0; i < HEBB_LANES; i++) {
-                double unless = off.of[i];
-                to[first + s].of[i] = (on[i] & bit) == 0 ? unless : 1;
+            for (size_t i = 0; i < width; i++) {
+                double unless = off[i];
+                to[(first + s) * width + i] = (on[i] & bit) == 0 ? unless : 1;
             }
         }
     }

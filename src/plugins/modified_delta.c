@@ -11,75 +11,55 @@
 #include "optimum.h"
 #include "rates.h"
 
-/* Inputs go in pairs, and the pairs to two running products in turn, so that no multiplication
- * waits for the one before. Throughout, `factors` holds 1 - w, a row of HEBB_LANES for each input.
- */
+/* Throughout, `factors` holds 1 - w, a row for each input, of which `width` units are in use. The
+ * inputs go in pairs. */
 enum {
-    CHAINS = 2,
-    ROUND = 2 * CHAINS
+    ROW =
+        WIDEST_PANEL /* enough to hide each product's wait, and few enough for the nearest cache */
 };
-_Static_assert((int)ROUND <= (int)LIST_PADDING, "the lists must fill the last round");
 
-/* Gives each chain's product of factors, and in before[k] its product up to pair k. */
+/* Gives the product of the factors, and in row k of `before` the product up to pair k. */
 IN_KERNEL void multiply_forwards(const double *restrict factors, const uint32_t *offsets,
-                                 size_t pairs, lanes *restrict before, lanes *restrict product)
-{
-#pragma GCC unroll 2
-    for (size_t c = 0; c < CHAINS; c++) {
-        lanes_fill(&before[c], 1);
-        lanes_fill(&product[c], 1);
-    }
-    for (size_t first = 0; first < pairs; first += CHAINS)
-#pragma GCC unroll 2
-        for (size_t c = 0; c < CHAINS; c++) {
-            size_t k = first + c;
-            const double *a = factors + offsets[2 * k], *b = factors + offsets[2 * k + 1];
-#pragma omp simd
-            for (size_t i = 0; i < HEBB_LANES; i++)
-                before[k + CHAINS].of[i] = product[c].of[i] *= a[i] * b[i];
-        }
-}
-
-/* Gives each chain 2 g (t - y) times the other's product. */
-IN_KERNEL void share_error(const lanes *restrict product, const lanes *target, double rate,
-                           lanes *restrict after)
+                                 size_t pairs, size_t width, double *restrict before,
+                                 double *restrict product)
 {
 #pragma omp simd
-    for (size_t i = 0; i < HEBB_LANES; i++) {
-        double error = target->of[i] - 1 + product[0].of[i] * product[1].of[i];
-        after[0].of[i] = 2 * rate * product[1].of[i] * error;
-        after[1].of[i] = 2 * rate * product[0].of[i] * error;
+    for (size_t i = 0; i < width; i++)
+        before[i] = product[i] = 1;
+    for (size_t k = 0; k < pairs; k++) {
+        const double *a = factors + offsets[2 * k], *b = factors + offsets[2 * k + 1];
+#pragma omp simd
+        for (size_t i = 0; i < width; i++)
+            before[(k + 1) * ROW + i] = product[i] *= a[i] * b[i];
     }
 }
 
 /* Changes each factor, and holds it at or below 1, while `after` gathers the old ones. */
 IN_KERNEL void update_backwards(double *restrict factors, const uint32_t *offsets, size_t pairs,
-                                const lanes *restrict before, lanes *restrict after)
+                                size_t width, const double *restrict before, double *restrict after)
 {
-    for (size_t end = pairs; end > 0; end -= CHAINS)
-#pragma GCC unroll 2
-        for (size_t c = 0; c < CHAINS; c++) {
-            size_t k = end - CHAINS + c;
-            double *restrict a = factors + offsets[2 * k];
-            double *restrict b = factors + offsets[2 * k + 1];
+    for (size_t k = pairs; k-- > 0;) {
+        double *restrict a = factors + offsets[2 * k], *restrict b = factors + offsets[2 * k + 1];
 #pragma omp simd
-            for (size_t i = 0; i < HEBB_LANES; i++) {
-                double old_a = a[i], old_b = b[i], rest = before[k].of[i] * after[c].of[i];
-                a[i] = at_most(old_a - rest * old_b, 1);
-                b[i] = at_most(old_b - rest * old_a, 1);
-                after[c].of[i] *= old_a * old_b;
-            }
+        for (size_t i = 0; i < width; i++) {
+            double old_a = a[i], old_b = b[i], rest = before[k * ROW + i] * after[i];
+            a[i] = at_most(old_a - rest * old_b, 1);
+            b[i] = at_most(old_b - rest * old_a, 1);
+            after[i] *= old_a * old_b;
         }
+    }
 }
 
-IN_KERNEL void present(double *restrict factors, lanes *restrict before, const active_list *list,
-                       const lanes *target, double rate)
+IN_KERNEL void present(double *restrict factors, double *restrict before, const active_list *list,
+                       size_t width, const double *target, double rate)
 {
-    size_t pairs = pieces(list->count, ROUND) * CHAINS;
-    lanes product[CHAINS], after[CHAINS];
-    multiply_forwards(factors, list->offsets, pairs, before, product);
-    share_error(product, target, rate, after);
-    update_backwards(factors, list->offsets, pairs, before, after);
+    size_t pairs = pieces(list->count, 2);
+    _Alignas(64) double product[ROW], after[ROW];
+    multiply_forwards(factors, list->offsets, pairs, width, before, product);
+#pragma omp simd
+    for (size_t i = 0; i < width; i++)
+        after[i] = 2 * rate * (target[i] - 1 + product[i]);
+    update_backwards(factors, list->offsets, pairs, width, before, after);
 
     /* A step takes at most the share 2 g of a factor, so only a large one can pass w = 1. */
     if (rate < 0.4)
@@ -87,42 +67,59 @@ IN_KERNEL void present(double *restrict factors, lanes *restrict before, const a
     for (size_t k = 0; k < list->count; k++) {
         double *factor = factors + list->offsets[k];
 #pragma omp simd
-        for (size_t i = 0; i < HEBB_LANES; i++)
+        for (size_t i = 0; i < width; i++)
             factor[i] = at_least(factor[i], 0);
     }
 }
 
-/* Turns weights into factors 1 - w, or back. */
-IN_KERNEL void complement(double *restrict to, const double *restrict from, size_t count)
+/* Turns rows of weights into rows of factors 1 - w, or back. */
+IN_KERNEL void complement(double *restrict to, size_t to_step, const double *restrict from,
+                          size_t from_step, size_t rows, size_t width)
 {
+    for (size_t j = 0; j < rows; j++)
 #pragma omp simd
-    for (size_t k = 0; k < count; k++)
-        to[k] = 1 - probability(from[k]);
+        for (size_t i = 0; i < width; i++)
+            to[j * to_step + i] = 1 - probability(from[j * from_step + i]);
 }
 
-KERNEL void modified_delta_update(const hebb_batch *batch, const hebb_panel *panel)
+IN_KERNEL void update_panel(const hebb_batch *batch, const hebb_panel *panel, size_t width)
 {
     size_t inputs = batch->setup->source->inputs;
-    lanes *padding = (lanes *)batch->scratch + inputs, *before = padding + ROUND;
-    lanes targets[HEBB_MAX_BATCH];
-    panel_targets(batch, panel, 0, targets);
-    complement(batch->scratch, panel->weights, inputs * HEBB_LANES);
+    double *factors = batch->scratch, *padding = factors + inputs * ROW;
+    _Alignas(64) double targets[HEBB_MAX_BATCH * ROW];
+    panel_targets(batch, panel, width, 0, targets);
+    complement(factors, ROW, panel->weights, width, inputs, width);
     for (size_t s = 0; s < batch->count; s++) {
-#pragma GCC unroll 4
-        for (size_t k = 0; k < ROUND; k++)
-            lanes_fill(&padding[k], 1);
-        present(batch->scratch, before, active_inputs(batch, s), &targets[s], batch->rates[s]);
+#pragma omp simd
+        for (size_t i = 0; i < width; i++)
+            padding[i] = 1;
+        present(factors, padding + ROW, active_inputs(batch, s), width, targets + s * width,
+                batch->rates[s]);
     }
-    complement(panel->weights, batch->scratch, inputs * HEBB_LANES);
+    complement(panel->weights, width, factors, ROW, inputs, width);
+}
+
+/* With a constant width, the products stay in registers. */
+KERNEL void modified_delta_update(const hebb_batch *batch, const hebb_panel *panel)
+{
+    if (panel->stride == ROW)
+        update_panel(batch, panel, ROW);
+    else
+        update_panel(batch, panel, HEBB_LANES);
+}
+
+static void digest(const hebb_batch *batch)
+{
+    list_active_inputs(batch, ROW);
 }
 
 static hebb_memory memory(const hebb_setup *setup)
 {
-    size_t factors = setup->source->inputs + ROUND, products = factors / 2 + CHAINS;
+    size_t factors = setup->source->inputs + 1, products = factors / 2 + 1;
     return (hebb_memory){
         .digest = active_digest_bytes(setup->source),
-        .scratch = (factors + products) * sizeof(lanes),
-        .panel_units = HEBB_LANES, /* narrow enough to stay in the nearest cache */
+        .scratch = (factors + products) * ROW * sizeof(double),
+        .panel_units = ROW,
         .by_input = true,
     };
 }
@@ -162,7 +159,7 @@ const hebb_rule hebb_plugin = {
     .citation = "van Dam, Kröse and Groen, Optimising Local Hebbian Learning, equation 6",
     .traits = {.activation = HEBB_NOISY_OR, .inputs = HEBB_BINARY, .targets = HEBB_BINARY},
     .update = modified_delta_update,
-    .digest = list_active_inputs,
+    .digest = digest,
     .prepare = prepare,
     .memory = memory,
 };

@@ -33,7 +33,7 @@ static const hebb_parameter parameters[] = {
 static const method methods[] = {
     [MEAN] = {mean_memory, mean_digest, mean_update, mean_read},
     [KNOWN] = {known_memory, pack_batch, known_update, known_read},
-    [CURRENT] = {current_memory, list_active_inputs, current_update, current_read},
+    [CURRENT] = {current_memory, current_digest, current_update, current_read},
 };
 
 static const method *chosen(const hebb_setup *setup)

@@ -52,14 +52,14 @@ typedef struct {
 } current_panel;
 
 IN_KERNEL void present_to_current(const current_panel *panel, lanes *restrict off_sum,
-                                  const active_list *list, const lanes *target, uint64_t seen)
+                                  const active_list *list, const double *target, uint64_t seen)
 {
     lanes *restrict sums = panel->sums, *restrict factors = panel->factors;
     double share = seen ? 1 / (double)seen : 0, ceiling = panel->ceiling;
     lanes product, inverse, sign, off_gain;
     lanes_fill(&product, 1);
     for (size_t k = 0; k < list->count; k++) {
-        size_t j = list->offsets[k] / HEBB_LANES;
+        size_t j = list->offsets[k];
         double off = panel->contrasts[j].off;
 #pragma omp simd
         for (size_t i = 0; i < HEBB_LANES; i++) {
@@ -70,12 +70,12 @@ IN_KERNEL void present_to_current(const current_panel *panel, lanes *restrict of
 #pragma omp simd
     for (size_t i = 0; i < HEBB_LANES; i++) {
         inverse.of[i] = 1 / at_least(product.of[i], LEAST_PRODUCT);
-        sign.of[i] = 2 * target->of[i] - 1;
+        sign.of[i] = 2 * target[i] - 1;
         off_gain.of[i] = sign.of[i] * at_most(inverse.of[i], ceiling);
         off_sum->of[i] += off_gain.of[i];
     }
     for (size_t k = 0; k < list->count; k++) {
-        size_t j = list->offsets[k] / HEBB_LANES;
+        size_t j = list->offsets[k];
         contrast c = panel->contrasts[j];
 #pragma omp simd
         for (size_t i = 0; i < HEBB_LANES; i++)
@@ -83,6 +83,11 @@ IN_KERNEL void present_to_current(const current_panel *panel, lanes *restrict of
                 c.on * sign.of[i] * at_most(factors[k].of[i] * inverse.of[i], ceiling) -
                 c.off * off_gain.of[i];
     }
+}
+
+static void current_digest(const hebb_batch *batch)
+{
+    list_active_inputs(batch, 1);
 }
 
 KERNEL void current_update(const hebb_batch *batch, const hebb_panel *panel)
@@ -93,11 +98,14 @@ KERNEL void current_update(const hebb_batch *batch, const hebb_panel *panel)
     find_contrasts(source, contrasts);
     current_panel view = {(void *)panel->weights, factors, contrasts,
                           1 / batch->setup->parameters[FLOOR]};
-    lanes targets[HEBB_MAX_BATCH], off_sum = {0};
-    panel_targets(batch, panel, 0.5, targets); /* halfway has no sign, so spare units stay 0 */
+    lanes off_sum = {0};
+    _Alignas(64) double targets[HEBB_MAX_BATCH * HEBB_LANES];
+    /* Halfway has no sign, so spare units stay 0. */
+    panel_targets(batch, panel, HEBB_LANES, 0.5, targets);
     memcpy(&off_sum, panel->state, panel->units * sizeof(double));
     for (size_t s = 0; s < batch->count; s++)
-        present_to_current(&view, &off_sum, active_inputs(batch, s), &targets[s], batch->seen + s);
+        present_to_current(&view, &off_sum, active_inputs(batch, s), targets + s * HEBB_LANES,
+                           batch->seen + s);
     memcpy(panel->state, &off_sum, panel->units * sizeof(double));
 }
 
