@@ -61,9 +61,10 @@ INLINED void turn_on(double *values, uint32_t *list, size_t count)
 #pragma omp simd
     for (size_t k = 0; k < count; k++)
         list[k] = list[k] < NO_OUTPUT ? list[k] : least;
+    volatile double *one_by_one = values; /* AVX-512's scatter is slower than plain stores */
 #pragma GCC unroll 4
     for (size_t k = 0; k < count; k++)
-        values[list[k]] = 1;
+        one_by_one[list[k]] = 1;
 }
 
 /* The cells of all a request's samples form one run, so a small grid costs no more a cell. */
@@ -73,17 +74,26 @@ typedef struct {
     size_t points; /* in a whole span, so that a shorter request draws the same numbers */
 } span;
 
-INLINED void occupy(const grid *self, pool *cells, span *into, double *inputs)
+/* The lines of the next span's inputs, and of this one's targets, are claimed a few at a time. */
+INLINED void occupy(const grid *self, pool *cells, span *into, const draw_request *request)
 {
+    size_t n = self->base.base.facts.inputs, m = self->base.base.facts.outputs;
+    size_t first_target = pieces(into->first, n) * m, targets = request->targets ? SPAN * m / n : 0;
     uint64_t chance = (uint64_t)(self->config.occupancy * 0x1p64);
+    double *inputs = request->inputs + into->first;
     for (size_t w = 0; w < SPAN_WORDS; w++) {
         uint64_t low = occupied_cells(cells, chance);
         into->occupied[w] = low | occupied_cells(cells, chance) << 32;
         into->points += (size_t)__builtin_popcountll(into->occupied[w]);
+        for (size_t k = 64 * w; k < 64 * (w + 1); k += HEBB_LANES) {
+            claim_line(inputs + SPAN + k);
+            if (k < targets)
+                claim_line(request->targets + first_target + k);
+        }
     }
     for (size_t cell = 0; cell < into->count; cell += 64)
         expand_bits(self, into->occupied[cell / 64], smaller(64, into->count - cell),
-                    inputs + into->first + cell);
+                    inputs + cell);
 }
 
 /* Lists the occupied cells four at a time, numbering the span's first as `start`. */
@@ -135,7 +145,7 @@ HEBB_VECTORISED static void grid_one_per_cell(const grid *self, const draw_reque
     size_t total = request->count * self->base.base.facts.inputs;
     for (size_t first = 0; first < total; first += SPAN) {
         span now = {.first = first, .count = smaller(SPAN, total - first)};
-        occupy(self, cells, &now, request->inputs);
+        occupy(self, cells, &now, request);
         if (request->targets)
             drop_points(self, &now, places, request->targets);
     }
