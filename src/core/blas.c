@@ -1,10 +1,10 @@
 /* The engine's only calls of BLAS. */
 #include "core/blas.h"
 
-#include "loops.h"
+#include "core/memory.h"
 #include <gsl/gsl_cblas.h>
 #include <stdatomic.h>
-#include <string.h>
+#include <strings.h>
 
 /* OpenBLAS's own header clashes with GSL's. */
 const char *openblas_get_corename(void);
@@ -44,9 +44,18 @@ void blas_vector_product(product p)
 
 static blas_kernels kernels_named(const char *core)
 {
-    if (strcasestr("Haswell Zen", core))
-        return BLAS_AVX2;
-    return strcasestr("SkylakeX Cooperlake SapphireRapids", core) ? BLAS_AVX512 : BLAS_OTHER;
+    static const struct {
+        const char *core;
+        blas_kernels kernels;
+    } known[] = {
+        {"Haswell", BLAS_AVX2},          {"Zen", BLAS_AVX2},
+        {"SkylakeX", BLAS_AVX512},       {"Cooperlake", BLAS_AVX512},
+        {"SapphireRapids", BLAS_AVX512},
+    };
+    for (size_t k = 0; k < COUNT_OF(known); k++)
+        if (strcasecmp(core, known[k].core) == 0)
+            return known[k].kernels;
+    return BLAS_OTHER;
 }
 
 blas_kernels blas_in_use(void)

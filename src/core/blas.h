@@ -14,8 +14,7 @@ typedef struct {
 
 void blas_product(product p);
 
-/* For one column of b, and c's entries `stride` apart. Unlike a matrix product, it copies nothing.
- */
+/* For one column of b. Unlike a matrix product, it copies nothing. */
 void blas_vector_product(product p);
 
 typedef enum {

@@ -82,10 +82,11 @@ INLINED void catch_up(const block *b, size_t t, const double *gram)
     for (size_t i = 0; i < PANEL; i++)
         sum[i] = net[i];
     for (size_t k = 0; k < t; k++) {
-        if (b->shrinks)
+        if (b->shrinks) {
 #pragma omp simd
             for (size_t i = 0; i < PANEL; i++)
                 sum[i] *= b->keep[k * PANEL + i];
+        }
 #pragma omp simd
         for (size_t i = 0; i < PANEL; i++)
             sum[i] += gram[k] * b->gain[k * PANEL + i];

@@ -11,11 +11,11 @@
 #include "optimum.h"
 #include "rates.h"
 
-/* Throughout, `factors` holds 1 - w, a row for each input, of which `width` units are in use. The
- * inputs go in pairs. */
+/* Throughout, `factors` holds 1 - w, a row for each input, of which `width` units are in use. A row
+ * is long enough to hide each product's wait, and short enough for the nearest cache. The inputs go
+ * in pairs. */
 enum {
-    ROW =
-        WIDEST_PANEL /* enough to hide each product's wait, and few enough for the nearest cache */
+    ROW = WIDEST_PANEL
 };
 
 /* Gives the product of the factors, and in row k of `before` the product up to pair k. */
