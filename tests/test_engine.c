@@ -174,3 +174,21 @@ TEST(a_survey_in_pieces_describes_the_whole)
     CHECK_NEAR(facts.mean_norm2, 1, 1e-15);
     CHECK_EQUAL(facts.max_norm2, 2);
 }
+
+TEST(joined_surveys_describe_the_whole)
+{
+    static const double bits[] = {1, 0, 0, 0}, signs[] = {-1, 1};
+    double squares[3][2] = {0};
+    hebb_source first = {.inputs = 2}, second = first, whole = first;
+    survey_add(&first, squares[0], &(hebb_samples){2, 2, .x = bits});
+    survey_add(&second, squares[1], &(hebb_samples){1, 2, .x = signs});
+    survey_join(&whole, squares[2], &first);
+    CHECK(whole.input.binary && second.input.binary);
+    survey_join(&whole, squares[2], &second);
+    CHECK(!whole.input.binary);
+    CHECK(whole.rows == 3 && whole.input.least == -1 && whole.input.most == 1);
+    CHECK_NEAR(whole.mean_square[0], 2.0 / 3, 1e-15);
+    CHECK_NEAR(whole.mean_square[1], 1.0 / 3, 1e-15);
+    CHECK_NEAR(whole.mean_norm2, 1, 1e-15);
+    CHECK_EQUAL(whole.max_norm2, 2);
+}

@@ -9,4 +9,7 @@
  * `facts`. Add the samples in any number of pieces. After each, `facts` describes all so far. */
 void survey_add(hebb_source *facts, double *mean_square, const hebb_samples *samples);
 
+/* The same for samples, at least one, that had a survey of their own. */
+void survey_join(hebb_source *facts, double *mean_square, const hebb_source *more);
+
 #endif

@@ -1,23 +1,32 @@
 /* Rows are prepared as they are needed, so a table is held once, however many ways it is scaled. */
 #include "io/prepare.h"
 #include "core/matrix.h"
-#include <string.h>
 
 enum {
-    ROWS_AHEAD = 8
+    LINES_AHEAD = 64,
+    MOST_ROWS_AHEAD = 12
 };
 
-static void gather(hebb_matrix from, const uint32_t *chosen, size_t count, size_t width, double *to)
+/* Shuffled rows lie all over memory, so each line that is copied asks for one of a later row. */
+TIGHT HEBB_VECTORISED static void gather(hebb_matrix from, const uint32_t *chosen, size_t count,
+                                         size_t width, double *restrict to)
 {
+    size_t ahead = smaller(pieces(LINES_AHEAD, pieces(from.columns, HEBB_LANES)), MOST_ROWS_AHEAD);
     for (size_t r = 0; r < count; r++, to += width) {
         const double *row = from.data + chosen[r] * from.row_step;
-        if (r + ROWS_AHEAD < count)
-            __builtin_prefetch(from.data + chosen[r + ROWS_AHEAD] * from.row_step);
+        const double *later = from.data + chosen[smaller(r + ahead, count - 1)] * from.row_step;
+        size_t c = 0;
         to[width - 1] = 1;
-        if (from.columns == 1)
-            *to = *row;
-        else
-            memcpy(to, row, from.columns * sizeof *to);
+        for (; c + HEBB_LANES <= from.columns; c += HEBB_LANES) {
+            __builtin_prefetch(later + c);
+#pragma omp simd
+            for (size_t k = c; k < c + HEBB_LANES; k++)
+                to[k] = row[k];
+        }
+        __builtin_prefetch(later + c);
+        __builtin_prefetch(later + from.columns - 1);
+        for (; c < from.columns; c++)
+            to[c] = row[c];
     }
 }
 

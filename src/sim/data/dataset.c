@@ -24,6 +24,8 @@ static row_state state_of(const scan *job, size_t row)
     const table_view *x = &job->rows->x, *t = &job->rows->t;
     if (row_is_empty(x->read, row) && row_is_empty(t->read, row))
         return ROW_EMPTY;
+    if (x->read->complete && t->read->complete)
+        return ROW_WHOLE;
     if (any_missing(t->values.data + row * t->values.row_step, t->values.columns))
         return job->labelled ? ROW_UNLABELLED : ROW_GAPS;
     return any_missing(x->values.data + row * x->values.row_step, x->values.columns) ? ROW_GAPS

@@ -7,29 +7,39 @@
 #include <stdlib.h>
 
 enum {
-    BLOCK_VALUES = 1 << 14
+    BLOCK_VALUES = 1 << 14,
+    MAX_PARTS = 32,
+    LEAST_PART_ROWS = 256 /* so that the parts' sums take little memory beside the rows */
 };
 
-/* One pass over the inputs or the targets of a set. Sums are taken about the first row, so that a
- * large offset costs no digits and a constant column has exactly no variance. */
+/* One pass over the inputs or the targets of a set. */
 typedef struct {
     const data_samples *from;
     const row_set *set;
     bool of_targets;
     size_t width;
     hebb_source facts;
-    double *mean_square; /* NULL if the facts are not wanted */
-    double *origin, *mean, *variance;
+    double *mean_square;     /* NULL if the facts are not wanted */
+    double *mean, *variance; /* one block, which is freed through `mean` */
 } column_pass;
 
-HEBB_VECTORISED static void add_column_sums(const column_pass *pass, const double *rows,
-                                            size_t count)
+/* Some of a pass's rows. Sums are taken about the set's first row, so that a large offset costs no
+ * digits and a constant column has exactly no variance. */
+typedef struct {
+    const column_pass *of;
+    size_t first, end;
+    hebb_source facts;
+    double *origin, *sums, *squares, *mean_square;
+} pass_part;
+
+HEBB_VECTORISED static void add_column_sums(const pass_part *part, const double *rows, size_t count)
 {
-    const double *origin = pass->origin;
-    double *sums = pass->mean, *squares = pass->variance;
-    for (size_t r = 0; r < count; r++, rows += pass->width)
+    const double *origin = part->origin;
+    double *sums = part->sums, *squares = part->squares;
+    size_t width = part->of->width;
+    for (size_t r = 0; r < count; r++, rows += width)
 #pragma omp simd
-        for (size_t c = 0; c < pass->width; c++) {
+        for (size_t c = 0; c < width; c++) {
             double gap = rows[c] - origin[c];
             sums[c] += gap;
             squares[c] += gap * gap;
@@ -42,62 +52,85 @@ static void fetch_side(const column_pass *pass, size_t first, size_t count, doub
                pass->of_targets ? NULL : to, pass->of_targets ? to : NULL);
 }
 
-static void run_pass(void *context, size_t index, void *scratch)
+static void sum_part(void *context, size_t index, void *scratch)
 {
-    column_pass *pass = (column_pass *)context + index;
-    size_t rows = pass->set->count, block = pieces(BLOCK_VALUES, pass->width);
-    pass->facts = (hebb_source){.inputs = pass->width};
-    fetch_side(pass, 0, 1, pass->origin);
-    for (size_t first = 0; first < rows; first += block) {
-        size_t count = smaller(block, rows - first);
+    pass_part *part = (pass_part *)context + index;
+    const column_pass *pass = part->of;
+    size_t block = pieces(BLOCK_VALUES, pass->width);
+    fetch_side(pass, 0, 1, part->origin);
+    for (size_t first = part->first; first < part->end; first += block) {
+        size_t count = smaller(block, part->end - first);
         fetch_side(pass, first, count, scratch);
-        add_column_sums(pass, scratch, count);
+        add_column_sums(part, scratch, count);
         if (pass->mean_square)
-            survey_add(&pass->facts, pass->mean_square,
+            survey_add(&part->facts, part->mean_square,
                        &(hebb_samples){.count = count, .inputs = pass->width, .x = scratch});
-    }
-    for (size_t c = 0; c < pass->width; c++) {
-        double offset = pass->mean[c] / (double)rows;
-        pass->mean[c] = pass->origin[c] + offset;
-        pass->variance[c] = fmax(pass->variance[c] / (double)rows - offset * offset, 0);
     }
 }
 
-/* Returns the memory that holds the passes' results. */
-static double *run_passes(column_pass *passes, size_t count, hebb_error *error)
+/* Returns the number of parts, which depends on the sizes alone. */
+static size_t carve_pass(column_pass *pass, pass_part *parts, carver *block)
 {
-    size_t widest = 0;
-    for (size_t k = 0; k < count; k++)
-        widest = larger(widest, round_up(passes[k].width, HEBB_LANES));
-    double *room = allocate(3 * count * widest, sizeof *room, error);
-    for (size_t k = 0; room && k < count; k++) {
-        passes[k].origin = room + 3 * k * widest;
-        passes[k].mean = passes[k].origin + widest;
-        passes[k].variance = passes[k].mean + widest;
+    size_t rows = pass->set->count, width = pass->width;
+    size_t count = smaller(MAX_PARTS, pieces(rows, larger(LEAST_PART_ROWS, BLOCK_VALUES / width)));
+    pass->mean = carve(block, width, sizeof(double));
+    pass->variance = carve(block, width, sizeof(double));
+    for (size_t k = 0; k < count; k++) {
+        parts[k] =
+            (pass_part){pass, rows * k / count, rows * (k + 1) / count, .facts.inputs = width};
+        parts[k].origin = carve(block, width, sizeof(double));
+        parts[k].sums = carve(block, width, sizeof(double));
+        parts[k].squares = carve(block, width, sizeof(double));
+        parts[k].mean_square = carve(block, width, sizeof(double));
     }
-    if (!room || team_for(count, (BLOCK_VALUES + widest) * sizeof *room, run_pass, passes))
-        return room;
-    free(room);
-    error_set(error, HEBB_FAILURE, "out of memory");
-    return NULL;
+    return count;
+}
+
+static void join_parts(column_pass *pass, const pass_part *parts, size_t count)
+{
+    double rows = (double)pass->set->count;
+    pass->facts = (hebb_source){.inputs = pass->width};
+    for (size_t k = 0; pass->mean_square && k < count; k++)
+        survey_join(&pass->facts, pass->mean_square, &parts[k].facts);
+    for (size_t c = 0; c < pass->width; c++) {
+        double sum = 0, squares = 0;
+        for (size_t k = 0; k < count; k++) {
+            sum += parts[k].sums[c];
+            squares += parts[k].squares[c];
+        }
+        double offset = sum / rows;
+        pass->mean[c] = parts[0].origin[c] + offset;
+        pass->variance[c] = fmax(squares / rows - offset * offset, 0);
+    }
+}
+
+static bool run_pass(column_pass *pass, hebb_error *error)
+{
+    pass_part parts[MAX_PARTS];
+    carver sizes = {0};
+    carve_pass(pass, parts, &sizes);
+    size_t count = carve_pass(pass, parts, &(carver){allocate(1, sizes.used, error), 0});
+    if (!pass->mean ||
+        !team_for(count, (BLOCK_VALUES + pass->width) * sizeof(double), sum_part, parts))
+        return FAIL(error, "out of memory");
+    join_parts(pass, parts, count);
+    return true;
 }
 
 static bool fit_scaling(data_samples *self, double *centres, double *spreads, hebb_error *error)
 {
     column_pass pass = {self, &self->sets[TRAIN], .width = self->base.facts.inputs};
     self->inputs.scale = SCALE_NONE;
-    double *room = run_passes(&pass, 1, error);
-    if (!room)
-        return false;
-    for (size_t c = 0; c < pass.width; c++) {
+    bool done = run_pass(&pass, error);
+    for (size_t c = 0; done && c < pass.width; c++) {
         centres[c] = pass.mean[c];
         spreads[c] = pass.variance[c] > 0 ? sqrt(pass.variance[c]) : 1;
     }
-    free(room);
+    free(pass.mean);
     self->inputs.scale = SCALE_STANDARD;
     self->inputs.centres = centres;
     self->inputs.spreads = spreads;
-    return true;
+    return done;
 }
 
 static column_summary summary_of(const column_pass *pass)
@@ -112,24 +145,12 @@ static double error_of_constant(const column_pass *t, double offset)
     return (double)t->set->count * (column_total(t->variance, t->width) + offset);
 }
 
-bool data_survey(data_samples *self, notes *said, hebb_error *error)
+/* The passes are over the training inputs and then, if there are targets, those of each set. */
+static void take_facts(data_samples *self, const column_pass *passes, size_t count)
 {
     source *base = &self->base;
-    size_t n = base->facts.inputs, m = base->facts.outputs;
-    double *numbers = self->numbers = allocate(3 * n + m, sizeof(double), error);
-    if (!numbers ||
-        (self->inputs.scale == SCALE_STANDARD && !fit_scaling(self, numbers, numbers + n, error)))
-        return false;
-    column_pass passes[] = {
-        {self, &self->sets[TRAIN], false, n, .mean_square = numbers + 2 * n},
-        {self, &self->sets[TRAIN], true, m, .mean_square = numbers + 3 * n},
-        {self, &self->sets[TEST], true, m, .mean_square = NULL},
-    };
-    bool targets = data_has_targets(self);
-    size_t count = targets ? 2 + data_lead_set(self) : 1;
-    double *room = run_passes(passes, count, error);
-    if (!room)
-        return false;
+    size_t m = base->facts.outputs;
+    bool targets = count > 1;
     base->facts = passes[0].facts;
     base->facts.outputs = m;
     base->facts.target = passes[1].facts.input;
@@ -143,7 +164,28 @@ bool data_survey(data_samples *self, notes *said, hebb_error *error)
     bool binary = base->facts.input.binary &&
                   (!targets || (base->facts.target.binary && base->facts.target.least >= 0));
     base->values = binary ? "binary" : "continuous";
-    bool done = data_advise(self, summary_of(&passes[0]), summary_of(&passes[1]), said, error);
-    free(room);
+}
+
+bool data_survey(data_samples *self, notes *said, hebb_error *error)
+{
+    size_t n = self->base.facts.inputs, m = self->base.facts.outputs;
+    double *numbers = self->numbers = allocate(3 * n + m, sizeof(double), error);
+    if (!numbers ||
+        (self->inputs.scale == SCALE_STANDARD && !fit_scaling(self, numbers, numbers + n, error)))
+        return false;
+    column_pass passes[] = {
+        {self, &self->sets[TRAIN], false, n, .mean_square = numbers + 2 * n},
+        {self, &self->sets[TRAIN], true, m, .mean_square = numbers + 3 * n},
+        {self, &self->sets[TEST], true, m, .mean_square = NULL},
+    };
+    size_t count = data_has_targets(self) ? 2 + data_lead_set(self) : 1;
+    bool done = true;
+    for (size_t k = 0; done && k < count; k++)
+        done = run_pass(&passes[k], error);
+    if (done)
+        take_facts(self, passes, count);
+    done = done && data_advise(self, summary_of(&passes[0]), summary_of(&passes[1]), said, error);
+    for (size_t k = 0; k < count; k++)
+        free(passes[k].mean);
     return done;
 }
