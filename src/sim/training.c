@@ -109,8 +109,19 @@ static void set_up_trial(void *context, size_t index, void *scratch)
         now->ok = start_entrant(self, now->trial, i);
 }
 
-/* Alone, a thread draws one chunk at a time, which stays in its cache. With help it draws the rest
- * of the round, so that there is work to share. The samples are the same either way. */
+/* Where a drawing ends: with enough chunks to go round, and no more than the caches hold. */
+static uint64_t end_of_drawing(const job *self, uint64_t first, uint64_t stop)
+{
+    enum {
+        CACHED_VALUES = 1 << 19
+    };
+    size_t chunk = source_chunk(self->source), width = self->facts.inputs + self->facts.outputs;
+    size_t most = chunk * larger(2 * team_size(), pieces(CACHED_VALUES, chunk * width));
+    return smaller(smaller(first + most, round_up(stop, chunk)), self->facts.samples);
+}
+
+/* Alone, a thread draws one chunk at a time, which stays in its cache. With help it draws more, so
+ * that there is work to share. The samples are the same either way. */
 static bool draw_from(const turn *now, uint64_t position)
 {
     drawn_samples *into = &now->trial->drawn, *ahead = &now->trial->ahead;
@@ -122,8 +133,7 @@ static bool draw_from(const turn *now, uint64_t position)
     }
     size_t chunk = source_chunk(now->job->source);
     into->first = position / chunk * chunk;
-    into->end = smaller(team_has_idle() ? round_up(now->stop, chunk) : into->first + chunk,
-                        now->job->facts.samples);
+    into->end = end_of_drawing(now->job, into->first, team_has_idle() ? now->stop : position + 1);
     return source_draw(now->job->source, now->trial->random, into->first, into->end - into->first,
                        into->inputs, into->targets);
 }
@@ -190,7 +200,7 @@ static void train_or_draw_ahead(void *context, size_t index, void *scratch)
                 into->targets ? into->targets + row * self->facts.outputs : NULL);
 }
 
-/* Threads that the panels leave idle draw the next round meanwhile. */
+/* Threads that the panels leave idle draw the next samples meanwhile. */
 static void train_and_draw_ahead(turn *now)
 {
     const job *self = now->job;
@@ -200,7 +210,8 @@ static void train_and_draw_ahead(turn *now)
         return;
     }
     ahead->first = now->trial->drawn.end;
-    ahead->end = smaller(round_up(ahead->first + 1, self->round_samples), self->facts.samples);
+    ahead->end =
+        end_of_drawing(self, ahead->first, round_up(ahead->first + 1, self->round_samples));
     team_for(1 + pieces(ahead->end - ahead->first, source_chunk(self->source)), 0,
              train_or_draw_ahead, now);
 }
