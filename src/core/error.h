@@ -17,6 +17,9 @@ PRINTF_LIKE(2) void error_locate(hebb_error *error, const char *format, ...);
 #define FAIL(error, ...) (error_set(error, HEBB_FAILURE, __VA_ARGS__), false)
 #define LOCATE(error, ...) (error_locate(error, __VA_ARGS__), false)
 
+/* A source knows what a rule needs, but not its name. A message with these words is given that. */
+#define RULE_NEEDS "the rule needs"
+
 static inline const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

@@ -116,7 +116,7 @@ bool prepare_check(const preparation *steps, const table_view *from, const uint3
         for (size_t c = 0; !is_binary(more); c++)
             if (!is_binary(seen |= kinds_of_value(&row[c], 1, filler)))
                 return REFUSE(error,
-                              "%s%s: column %zu holds %g, but the rule needs binary values: "
+                              "%s%s: column %zu holds %g, but " RULE_NEEDS " binary values: "
                               "all 0 and 1, or all -1 and 1",
                               from->path, row_place(from->read, chosen[r]).text,
                               from->columns[c] + 1, isnan(row[c]) ? filler : row[c]);

@@ -70,9 +70,8 @@ static bool read_binary(settings_view *view, const hebb_traits *traits, gaussian
 static bool configure(settings_view *view, const hebb_traits *traits, void *into, hebb_error *error)
 {
     if (traits->inputs == HEBB_BINARY)
-        return REFUSE(error,
-                      "the rule needs binary inputs, and those of [gaussian] are continuous; "
-                      "use [grid], [patterns] or [data]");
+        return REFUSE(error, RULE_NEEDS " binary inputs, and those of [gaussian] are continuous; "
+                                        "use [grid], [patterns] or [data]");
     gaussian_config *config = into;
     settings_view spare;
     settings_view *for_targets = view_for_targets(view, traits, &spare);

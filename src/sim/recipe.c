@@ -115,10 +115,8 @@ bool recipe_read(experiment *self, recipe *into, hebb_error *error)
     settings_view view = {self->settings, of->combination, 0};
     into->source = find_source(self, &view, of->plugin, &into->values, error);
     const source *from = into->source ? pool_borrow(self->sources, into->source, 0, error) : NULL;
-    /* A source knows what a rule needs, but not its name. */
     if (!from)
-        return strstr(error->message, "the rule needs") &&
-               LOCATE(error, "%s", of->plugin->rule.name);
+        return strstr(error->message, RULE_NEEDS) && LOCATE(error, "%s", of->plugin->rule.name);
     of->traits = rule_traits(of->plugin, &into->values);
     bool ok = read_with_source(self, &view, from, into, error);
     pool_return(self->sources, into->source);

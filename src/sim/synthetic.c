@@ -14,7 +14,7 @@ bool choose_values(const setting *values, hebb_signal inputs, hebb_signal target
     if (*binary || (inputs != HEBB_BINARY && targets != HEBB_BINARY))
         return true;
     error_set(error, HEBB_MISTAKE,
-              "the rule needs binary values, not continuous ones; use auto or binary");
+              RULE_NEEDS " binary values, not continuous ones; use auto or binary");
     return setting_blame(values, error);
 }
 

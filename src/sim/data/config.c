@@ -76,8 +76,8 @@ static bool read_files(settings_view *view, const hebb_traits *traits, data_file
         return refuse(view, "data.labels", "give this or data.target_columns, not both", error);
     if (supervised && !names_targets(files))
         return refuse(view, "data.target_columns",
-                      "the rule needs targets; name their columns here, or set data.labels or "
-                      "data.targets",
+                      RULE_NEEDS " targets; name their columns here, or set data.labels or "
+                                 "data.targets",
                       error);
     if (files->test_targets && !files->test_inputs)
         return refuse(view, "data.test_targets", "this needs data.test_inputs too", error);
