@@ -1,7 +1,7 @@
 # Besides the usual targets:
 #   make check [ONLY='SUITE TEST...']          the tests, or some of them
 #   make lint                                  layout, static analysis, scripts, the man page
-#   make fuzz [READERS=NAME] [FUZZ_TIME=600]   fuzzes the file readers; needs clang
+#   make fuzz [READERS=NAME] [FUZZ_TIME=600]   fuzzes the file readers; needs clang-22
 #   make bench [BENCH='ARGUMENTS']             races hebbsim against NumPy and Numba
 #   make rules-page                            writes docs/rules.md from the rules' tables
 
@@ -17,7 +17,7 @@ folders = -DPLUGIN_DIR='"$(plugindir)"' -DINCLUDE_DIR='"$(includedir)"' \
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src $(folders)
 
 # Without contraction, every processor rounds alike. src/cli/compile.c gives users' rules the same.
-language = -std=gnu11 -ffp-contract=off -fno-math-errno -fno-trapping-math
+language = -std=gnu23 -ffp-contract=off -fno-math-errno -fno-trapping-math
 warnings = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wformat=2
 AM_CFLAGS = $(language) $(OPENMP_CFLAGS) -fno-semantic-interposition

@@ -1,4 +1,4 @@
-AC_PREREQ([2.69])
+AC_PREREQ([2.71])
 AC_INIT([hebbsim], [0.1.0])
 AC_CONFIG_SRCDIR([include/hebbsim/rule.h])
 AC_CONFIG_AUX_DIR([build-aux])
@@ -12,12 +12,13 @@ AS_CASE([$[0]], [*build-aux/configure],
 
 : "${CFLAGS=-g -O3}"
 AC_PROG_CC
+HEBB_REQUIRE_COMPILER([16], [22])
 LT_INIT([disable-static])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
 AC_OPENMP
-AS_IF([test -z "$OPENMP_CFLAGS"], [HEBB_MISSING([OpenMP], [libomp-dev])])
+AS_IF([test -z "$OPENMP_CFLAGS"], [HEBB_MISSING([OpenMP], [libomp-22-dev])])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_CHECK_LIB([openblas], [openblas_set_num_threads], [:],
   [HEBB_MISSING([OpenBLAS], [libopenblas-dev])])

@@ -16,3 +16,12 @@ AC_DEFUN([HEBB_FIND],
 
 dnl HEBB_REQUIRE(WHAT, DEBIAN-PACKAGE, HEADER, LIBRARY, FUNCTION, [OTHER-LIBRARIES])
 AC_DEFUN([HEBB_REQUIRE], [HEBB_FIND([$3], [$4], [$5], [], [HEBB_MISSING([$1], [$2])], [$6])])
+
+dnl HEBB_REQUIRE_COMPILER(LEAST-GCC, LEAST-CLANG)
+AC_DEFUN([HEBB_REQUIRE_COMPILER],
+  [AC_PREPROC_IFELSE([AC_LANG_SOURCE([[
+#if __GNUC__ < $1 && __clang_major__ < $2
+#error too old
+#endif
+]])], [],
+     [AC_MSG_ERROR([$CC is not GCC $1, Clang $2 or later. Name one, as in ./configure CC=gcc-$1])])])

@@ -34,7 +34,7 @@ static inline size_t round_up(size_t value, size_t multiple)
 #else
 #define TIGHT_AND(...)                                                                             \
     __attribute__((optimize("peel-loops", "no-tree-loop-distribute-patterns",                      \
-                            "no-loop-unroll-and-jam", ##__VA_ARGS__)))
+                            "no-loop-unroll-and-jam" __VA_OPT__(, ) __VA_ARGS__)))
 #endif
 #define TIGHT TIGHT_AND()
 

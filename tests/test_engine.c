@@ -104,7 +104,7 @@ TEST(no_two_chunks_of_a_trial_start_alike)
         CHUNKS = 300000
     };
     generator *room = test_allocate(1, sizeof *room);
-    uint32_t(*starts)[2] = test_allocate(CHUNKS, sizeof *starts);
+    uint32_t (*starts)[2] = test_allocate(CHUNKS, sizeof *starts);
     for (uint64_t chunk = 0; chunk < CHUNKS; chunk++)
         random_words(stream_open(&(stream){gsl_rng_taus2, 1, 0}, FOR_INPUTS, chunk, room),
                      starts[chunk], 2);

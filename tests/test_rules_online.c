@@ -136,7 +136,7 @@ TEST(bcm)
     {                                                                                              \
         for (size_t i = 0; i < at->outputs; i++) {                                                 \
             double y = at->y[i];                                                                   \
-            update_row(at, i, 0.99, (output)*at->rate);                                            \
+            update_row(at, i, 0.99, (output) * at->rate);                                          \
         }                                                                                          \
     }                                                                                              \
     TEST(unsupervised_hebb_##transfer)                                                             \

@@ -13,23 +13,16 @@
 #include <unistd.h>
 
 /* As fast and as exact as the built-in rules. The result is stripped of names and paths, so the
- * same code always has the same fingerprint. Slips that older compilers let through are errors. */
-static const char *const flags[] = {"-std=gnu11",
-                                    "-O3",
-                                    "-fopenmp-simd",
-                                    "-ffp-contract=off",
-                                    "-fno-math-errno",
-                                    "-fno-trapping-math",
-                                    "-fPIC",
-                                    "-fvisibility=hidden",
-                                    "-shared",
-                                    "-s",
-                                    "-Wall",
-                                    "-Werror=implicit-function-declaration",
-                                    "-Werror=incompatible-pointer-types",
-                                    "-Werror=int-conversion",
-                                    "-Werror=return-type",
-                                    "-Wl,-z,defs"};
+ * same code always has the same fingerprint. */
+static const char *const flags[] = {
+    "-std=gnu23",      "-O3",
+    "-fopenmp-simd",   "-ffp-contract=off",
+    "-fno-math-errno", "-fno-trapping-math",
+    "-fPIC",           "-fvisibility=hidden",
+    "-shared",         "-s",
+    "-Wall",           "-Werror=return-type",
+    "-Wl,-z,defs",
+};
 
 enum {
     MAX_COMPILER_WORDS = 16
@@ -51,7 +44,8 @@ static bool run_compiler(const char *const *words, hebb_error *error)
     int cause = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (cause != 0)
-        return REFUSE(error, "cannot start the compiler %s: %s; install gcc, or set CC to another",
+        return REFUSE(error,
+                      "cannot start the compiler %s: %s; install GCC 16, or set CC to another",
                       words[0], strerror(cause));
     int status = 0;
     while (waitpid(child, &status, 0) < 0)

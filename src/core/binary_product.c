@@ -32,7 +32,7 @@ INLINED void fill_tables(strip (*restrict tables)[SUBSETS], hebb_matrix b, doubl
     for (size_t t = 0; t < TABLES; t++, b.data += GROUP * b.row_step) {
 #pragma omp simd
         for (size_t i = 0; i < WIDTH; i++) {
-#define TERM(row) (b.data[(row)*b.row_step + i] * (k >> (row)&1 ? 1 : off))
+#define TERM(row) (b.data[(row) * b.row_step + i] * (k >> (row) & 1 ? 1 : off))
 #pragma GCC unroll 16
             for (size_t k = 0; k < SUBSETS; k++)
                 tables[t][k].of[i] = (TERM(0) + TERM(1)) + (TERM(2) + TERM(3));

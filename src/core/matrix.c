@@ -18,12 +18,8 @@ void scale_columns(double *c, size_t rows, size_t stride, size_t columns, const 
     scale_each_row(c, rows, stride, columns, factors);
 }
 
-/* Four of the eight values in two quads. GCC has the first spelling only from version 12. */
-#ifdef __clang__
+/* Four of the eight values in two quads. */
 #define PICK __builtin_shufflevector
-#else
-#define PICK(a, b, ...) __builtin_shuffle(a, b, (quad_mask){__VA_ARGS__})
-#endif
 
 INLINED void transpose_square(double *to, size_t to_stride, const double *from, size_t from_stride)
 {

@@ -2,6 +2,7 @@
 #include "core/memory.h"
 
 #include <stdarg.h>
+#include <stdckdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,7 @@ void *reserve(size_t count, size_t size, hebb_error *error)
 {
     size_t bytes;
     void *block = NULL;
-    bool overflows = __builtin_mul_overflow(count, size, &bytes);
+    bool overflows = ckd_mul(&bytes, count, size);
     bool huge = bytes >= 2 * (size_t)HUGE_PAGE;
     if (overflows || posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, larger(bytes, 1)) != 0) {
         error_set(error, HEBB_FAILURE, "out of memory: %.1f MB more could not be allocated",

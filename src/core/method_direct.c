@@ -72,10 +72,7 @@ INLINED double learn_short_row(double *restrict w, size_t inputs, const double *
 }
 
 /* The rule has just stored these one by one, and a load of all four would wait for the cache. */
-#define ONE_BY_ONE(values)                                                                         \
-    {                                                                                              \
-        (values)[0], (values)[1], (values)[2], (values)[3]                                         \
-    }
+#define ONE_BY_ONE(values) {(values)[0], (values)[1], (values)[2], (values)[3]}
 
 /* The same for up to four units, whose weights lie by input. */
 INLINED void learn_quad(double *restrict w, size_t inputs, const double *g, const double *next,

@@ -20,15 +20,16 @@ extern const measure separation_measure;
 
 /* Rows for the table of such a source's section. */
 #define VALUES_PARAMETER(line)                                                                     \
-    {                                                                                              \
-        .name = "values", .kind = HEBB_CHOICE, .preset = "auto", .words = "continuous, binary",    \
-        .help = (line)                                                                             \
-    }
+    {.name = "values",                                                                             \
+     .kind = HEBB_CHOICE,                                                                          \
+     .preset = "auto",                                                                             \
+     .words = "continuous, binary",                                                                \
+     .help = (line)}
 #define NOISE_PARAMETER                                                                            \
-    {                                                                                              \
-        .name = "noise", .preset = "0", .high = 1e50,                                              \
-        .help = "the standard deviation added to continuous targets"                               \
-    }
+    {.name = "noise",                                                                              \
+     .preset = "0",                                                                                \
+     .high = 1e50,                                                                                 \
+     .help = "the standard deviation added to continuous targets"}
 
 /* Settles a `values` key for a rule that wants its inputs and targets so. */
 bool choose_values(const setting *values, hebb_signal inputs, hebb_signal targets, bool *binary,

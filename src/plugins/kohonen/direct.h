@@ -67,7 +67,7 @@ INLINED void present_four(const layer *rows, const double *x, const double *rate
         for (size_t t = 0; t < 4; t++)
             by_input[j * 4 + t] = x[t * n + j];
     const quad *inputs = (const quad *)by_input;
-    contenders best, moved;
+    contenders best = {}, moved = {};
     quad_mask stands = {-1, -1, -1, -1};
     guess_winners(rows, inputs, &best);
 #pragma GCC unroll 4
