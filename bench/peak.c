@@ -20,7 +20,7 @@ enum {
 
 static double spin(double seed)
 {
-    vector chains[CHAINS], total = {0};
+    vector chains[CHAINS], total = {};
     for (int c = 0; c < CHAINS; c++)
         chains[c] = total + seed * c;
     for (int step = 0; step < STEPS; step++)
@@ -35,7 +35,7 @@ static double spin(double seed)
     return sum;
 }
 
-int main(void)
+int main()
 {
     double best = 0, sum = 0;
     for (int attempt = 0; attempt < TRIES; attempt++) {

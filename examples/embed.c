@@ -25,15 +25,15 @@ static hebb_samples take_readings(size_t round, double *x, double *t)
     return (hebb_samples){.count = READINGS, .inputs = INPUTS, .outputs = 1, .x = x, .t = t};
 }
 
-int main(void)
+int main()
 {
     double x[READINGS * INPUTS], t[READINGS], w[INPUTS], y;
     hebb_error error;
     hebb_samples samples = take_readings(0, x, t);
-    const char *settings[] = {"rate=0.5", NULL};
+    const char *settings[] = {"rate=0.5", nullptr};
     hebb_network *network = hebb_network_new("nlms", &samples, settings, &error);
 
-    bool ok = network != NULL;
+    bool ok = network != nullptr;
     for (size_t round = 0; ok && round < ROUNDS; round++) {
         samples = take_readings(round, x, t);
         ok = hebb_network_train(network, &samples, &error);

@@ -10,7 +10,7 @@
 #define APPLY "apply out/pseudoinverse "
 
 /* Saves a model of y = 2 a + 3 b + 1, which needs its scaling and bias. */
-static void train_plane(void)
+static void train_plane()
 {
     write_text("t.csv", "a,day,b,y\n1,Mon,10,33\n2,Tue,30,95\n4,Wed,20,69\n0,Thu,0,1\n");
     REQUIRE_DONE(run_hebbsim(TRAIN "--set data.target_columns=y --set data.scale=standard "

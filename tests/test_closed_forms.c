@@ -8,9 +8,9 @@
 
 #define SMALL "--no-plots -o out --set grid.input=4x4 --set grid.output=4x4 "
 
-static double small_optimum_norm2(void)
+static double small_optimum_norm2()
 {
-    return open_source((hebb_traits){0}, "grid.input=4x4 grid.output=4x4").from->baseline;
+    return open_source((hebb_traits){}, "grid.input=4x4 grid.output=4x4").from->baseline;
 }
 
 /* The theory column is filled, and the mean is within four standard errors of it. */
@@ -83,7 +83,7 @@ TEST(correlated_inputs_bias_hebb_and_not_delta)
     REQUIRE_DONE(run_hebbsim("--no-plots -o out --plugin=hebb,delta --set gaussian.inputs=5 "
                              "--set gaussian.correlation=-0.6 --set run.samples=20000"));
     const source *from =
-        open_source((hebb_traits){0}, "gaussian.inputs=5 gaussian.correlation=-0.6").from;
+        open_source((hebb_traits){}, "gaussian.inputs=5 gaussian.correlation=-0.6").from;
     const double *map = dense_optimum(from);
     double covariance[25], limit[20];
     REQUIRE(from->type->second_moments(from, covariance));

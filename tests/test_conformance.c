@@ -5,7 +5,7 @@
 
 TEST(every_rule_conforms_and_is_described)
 {
-    notes names = {0};
+    notes names = {};
     plugin_names(&names);
     CHECK(names.count >= 16);
     const char *listing = REQUIRE_DONE(run_hebbsim("plugins")).out;

@@ -49,7 +49,7 @@ static void check_shape(const online_case *test, size_t count, size_t n, size_t 
     double *start = random_matrix(m, n, 2);
     for (size_t k = 0; k < m * n; k++)
         start[k] /= sqrt((double)n);
-    check_online(test, &(hebb_samples){count, n, m, random_matrix(count, n, 1), NULL}, start);
+    check_online(test, &(hebb_samples){count, n, m, random_matrix(count, n, 1), nullptr}, start);
 }
 
 TEST(sanger_equals_the_plain_loop)
@@ -72,10 +72,10 @@ TEST(kohonen_finds_the_true_winner_where_products_cannot_tell)
     double *x = random_matrix(count, n, 3);
     for (size_t k = 0; k < count * n; k++)
         x[k] += 1e8;
-    check_online(&kohonen, &(hebb_samples){count, 9, m, x, NULL}, x + 900);
+    check_online(&kohonen, &(hebb_samples){count, 9, m, x, nullptr}, x + 900);
     /* An annealed rate may differ in its last bit, which is above the tolerance out here. */
     online_case steady = {"kohonen", .rate = 0.3, .step = plain_kohonen};
-    check_online(&steady, &(hebb_samples){count, n, m, x, NULL}, x + 100 * n);
+    check_online(&steady, &(hebb_samples){count, n, m, x, nullptr}, x + 100 * n);
 }
 
 TEST(kohonen_gives_a_tie_to_the_first_row)
@@ -84,9 +84,9 @@ TEST(kohonen_gives_a_tie_to_the_first_row)
     static const size_t widths[] = {2, 3, 7, 17};
     for (size_t k = 0; k < COUNT_OF(widths); k++) {
         size_t n = widths[k];
-        hebb_samples corners = {403, n, 34, random_binary_matrix(403, n, 0.5, 4), NULL};
+        hebb_samples corners = {403, n, 34, random_binary_matrix(403, n, 0.5, 4), nullptr};
         check_online(&jumping, &corners, random_binary_matrix(34, n, 0.5, 5));
-        check_online(&kohonen, &corners, NULL);
+        check_online(&kohonen, &corners, nullptr);
     }
 }
 
@@ -108,7 +108,8 @@ TEST(outstar_finds_each_inputs_mean_target_in_any_unit)
             t[s] = x[s * n] + 2 * x[s * n + 1];
         for (size_t e = 0; e < count * n; e++)
             x[e] *= units[k];
-        const double *w = engine_weights("outstar", NULL, &(hebb_samples){count, n, 1, x, t}, NULL);
+        const double *w =
+            engine_weights("outstar", nullptr, &(hebb_samples){count, n, 1, x, t}, nullptr);
         CHECK_ALL_NEAR(w, ((double[]){1.4, 2.2, 0.6, 0.6}), n, 0.06);
     }
 }
@@ -117,7 +118,7 @@ TEST(outstar_has_no_automatic_rate_for_negative_inputs)
 {
     hebb_samples samples = {9, 3, 1, random_matrix(9, 3, 7), random_matrix(9, 1, 8)};
     hebb_error error;
-    REQUIRE(!hebb_network_new("outstar", &samples, NULL, &error));
+    REQUIRE(!hebb_network_new("outstar", &samples, nullptr, &error));
     CHECK_CONTAINS(error.message, "negative input");
 }
 
@@ -130,7 +131,7 @@ TEST(sanger_finds_the_components_in_any_unit)
         for (size_t e = 0; e < count * n; e++)
             x[e] *= units[k] / (double)(1 + e % n);
         const double *w =
-            engine_weights("sanger", NULL, &(hebb_samples){count, n, 3, x, NULL}, NULL);
+            engine_weights("sanger", nullptr, &(hebb_samples){count, n, 3, x, nullptr}, nullptr);
         for (size_t i = 0; i < 3; i++)
             CHECK_NEAR(fabs(w[i * n + i]), 1, 0.02);
     }
@@ -151,6 +152,7 @@ TEST(kohonen_finds_the_centres_of_clusters)
         centres[i * n + i] = 10;
     for (size_t e = 0; e < count * n; e++)
         x[e] += centres[e % (m * n)];
-    CHECK_ALL_NEAR(engine_weights("kohonen", NULL, &(hebb_samples){count, n, m, x, NULL}, NULL),
-                   centres, m * n, 0.15);
+    CHECK_ALL_NEAR(
+        engine_weights("kohonen", nullptr, &(hebb_samples){count, n, m, x, nullptr}, nullptr),
+        centres, m * n, 0.15);
 }

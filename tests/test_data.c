@@ -32,8 +32,8 @@ static hebb_samples write_arrays(double stretch, double offset, double noise)
         x[r * INPUTS] *= stretch;
     }
     hebb_error error;
-    REQUIRE_OK(npy_write(NULL, "x.npy", x, ROWS, INPUTS, &error), &error);
-    REQUIRE_OK(npy_write(NULL, "t.npy", t, ROWS, 1, &error), &error);
+    REQUIRE_OK(npy_write(nullptr, "x.npy", x, ROWS, INPUTS, &error), &error);
+    REQUIRE_OK(npy_write(nullptr, "t.npy", t, ROWS, 1, &error), &error);
     return (hebb_samples){ROWS, INPUTS, 1, x, t};
 }
 
@@ -50,7 +50,7 @@ static opened_source open_data(hebb_traits traits, const char *lines)
     const char *text = test_format("[data]\ninputs = t.csv\nshuffle = off\n%s", lines);
     opened_source self = {.view = {.all = load_settings(text, "--plugin=delta")}, .traits = traits};
     void *config = test_allocate(1, SOURCE_CONFIG_BYTES);
-    notes said = {0};
+    notes said = {};
     hebb_error error;
     team_set_size(1);
     REQUIRE_OK(data_source.configure(&self.view, &traits, config, &error), &error);
@@ -86,7 +86,7 @@ TEST(each_epoch_has_every_row_once_in_a_new_order)
 /* Chi-squared over the 120 orders of five rows has mean 119 and standard deviation 15.4. */
 TEST(all_orders_are_equally_likely)
 {
-    double counts[5 * 5 * 5 * 5] = {0}, chi2 = 0, orders = 0;
+    double counts[5 * 5 * 5 * 5] = {}, chi2 = 0, orders = 0;
     for (uint64_t epoch = 0; epoch < 24000; epoch++) {
         uint32_t p[5];
         order_rows(&(stream){.seed = 2}, 5, 5 * epoch, 5, p);
@@ -104,8 +104,8 @@ TEST(scaling_and_baseline_see_training_rows_only)
 {
     write_text("t.csv", "a,c,y\n1,0.1,2\n3,0.1,4\n1000,7,10\n");
     opened_source data = open_data(
-        (hebb_traits){0}, "target_columns=y\nholdout=0.3\nsplit=last\nscale=standard\nbias=on");
-    hebb_samples drawn = first_samples(&data, (stream){0}, 3);
+        (hebb_traits){}, "target_columns=y\nholdout=0.3\nsplit=last\nscale=standard\nbias=on");
+    hebb_samples drawn = first_samples(&data, (stream){}, 3);
     CHECK_ALL_NEAR(drawn.x, ((double[]){-1, 0, 1, 1, 0, 1, -1, 0, 1}), 9, 0);
     CHECK_ALL_NEAR(drawn.t, ((double[]){2, 4, 2}), 3, 0);
     CHECK_EQUAL(data.from->baseline, 49);
@@ -124,7 +124,7 @@ TEST(scaling_and_baseline_see_training_rows_only)
 TEST(labels_become_ordered_classes)
 {
     write_text("t.csv", "x,k\n1,10\n-1,2\n2,10.0\n-3,10\n5,NA\n");
-    opened_source data = open_data((hebb_traits){0}, "labels=k");
+    opened_source data = open_data((hebb_traits){}, "labels=k");
     predictions shown;
     hebb_error error;
     REQUIRE_OK(predictions_make(&shown, data.from, HEBB_STEP, (double[]){-1, 1}, &error), &error);
@@ -143,7 +143,7 @@ TEST(errors_from_moments_match_the_direct_sum)
         REQUIRE_DONE(run_hebbsim(ARRAYS "--plugin=delta --set run.trials=1 --set data.bias=true "
                                         "--set data.holdout=0.2 --set data.split=last"));
         const double *w = read_npy("out/delta/weights.npy").values;
-        long double sums[2] = {0};
+        long double sums[2] = {};
         for (size_t r = 0; r < ROWS; r++) {
             long double miss = (long double)data.t[r] - w[INPUTS];
             for (size_t j = 0; j < INPUTS; j++)
@@ -199,8 +199,8 @@ TEST(an_outsize_row_is_named_and_the_advice_works)
     for (size_t j = 0; j < INPUTS; j++)
         t[17] += (x[(size_t)17 * INPUTS + j] *= 100) * (double)(j + 1) / 7;
     hebb_error error;
-    REQUIRE_OK(npy_write(NULL, "x.npy", x, ROWS, INPUTS, &error), &error);
-    REQUIRE_OK(npy_write(NULL, "t.npy", t, ROWS, 1, &error), &error);
+    REQUIRE_OK(npy_write(nullptr, "x.npy", x, ROWS, INPUTS, &error), &error);
+    REQUIRE_OK(npy_write(nullptr, "t.npy", t, ROWS, 1, &error), &error);
     command_result run = REQUIRE_DONE(
         run_hebbsim(ARRAYS "--plugin=delta,nlms,rls,pseudoinverse --set run.trials=1"));
     CHECK_CONTAINS(run.err, "x.npy: row 18");
@@ -295,7 +295,7 @@ TEST(binary_rules_take_either_coding_or_a_threshold)
         write_text("t.csv", files[k][0]);
         opened_source data = open_data((hebb_traits){.inputs = HEBB_BINARY, .targets = HEBB_BINARY},
                                        test_format("target_columns=3\n%s", files[k][1]));
-        hebb_samples drawn = first_samples(&data, (stream){0}, 2);
+        hebb_samples drawn = first_samples(&data, (stream){}, 2);
         CHECK_ALL_NEAR(drawn.x, ((double[]){1, 0, 0, 1}), 4, 0);
         CHECK_ALL_NEAR(drawn.t, ((double[]){1, 0}), 2, 0);
     }
@@ -320,7 +320,7 @@ TEST(the_fingerprint_follows_the_values_and_not_their_spelling)
     uint64_t prints[3];
     for (size_t k = 0; k < 3; k++) {
         write_text("t.csv", files[k]);
-        prints[k] = open_data((hebb_traits){0}, "target_columns=2").from->fingerprint;
+        prints[k] = open_data((hebb_traits){}, "target_columns=2").from->fingerprint;
     }
     CHECK(prints[0] == prints[1] && prints[0] != prints[2]);
 }

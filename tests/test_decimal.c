@@ -11,7 +11,7 @@ static void require_like_strtod(const char *number)
 {
     char line[128];
     snprintf(line, sizeof line, "%s,12345678", number);
-    double expected = strtod(number, NULL), alone = NAN, in_line = NAN;
+    double expected = strtod(number, nullptr), alone = NAN, in_line = NAN;
     bool read = decimal_parse(number, &alone) &&
                 decimal_read(line, line + strlen(line), '.', &in_line) == line + strlen(number);
     REQUIRE_THAT(read && alone == expected && in_line == expected, "%s was read as %.17g", number,

@@ -23,9 +23,8 @@ static void count_visit(void *context, size_t index, void *scratch)
     ((atomic_int *)context)[index] += (uintptr_t)scratch % 64 == 0 ? 1 : 100;
 }
 
-static void visit_row(void *context, size_t index, void *scratch)
+static void visit_row(void *context, size_t index, void *)
 {
-    (void)scratch;
     team_for(INNER, 24, count_visit, (atomic_int *)context + index * INNER);
 }
 
@@ -33,7 +32,7 @@ TEST(nested_loops_visit_each_index_once_with_aligned_scratch)
 {
     size_t before = team_size();
     for (size_t threads = 1; threads <= 9; threads += 4) {
-        atomic_int visits[OUTER * INNER] = {0};
+        atomic_int visits[OUTER * INNER] = {};
         team_set_size(threads);
         CHECK(team_for(OUTER, 0, visit_row, visits));
         for (size_t k = 0; k < (size_t)OUTER * INNER; k++)
@@ -49,7 +48,7 @@ TEST(normal_values_are_normal)
         COUNT = 4000000,
         BINS = 84
     };
-    double *values = test_allocate(COUNT, sizeof *values), counts[BINS] = {0};
+    double *values = test_allocate(COUNT, sizeof *values), counts[BINS] = {};
     generator *room = test_allocate(1, sizeof *room);
     random_normals(stream_open(&(stream){gsl_rng_taus2, 1, 0}, FOR_NOISE, 0, room), 2, values,
                    COUNT);
@@ -85,7 +84,7 @@ TEST(a_shuffle_sends_an_item_everywhere_equally_often)
         COUNT = 11,
         EPOCHS = 22000
     };
-    double landed[COUNT] = {0};
+    double landed[COUNT] = {};
     for (uint64_t epoch = 0; epoch < EPOCHS; epoch++)
         landed[stream_shuffle(&(stream){gsl_rng_taus2, 1, 0}, FOR_ORDER, epoch, COUNT, 4)]++;
     for (size_t k = 0; k < COUNT; k++)
@@ -148,7 +147,7 @@ TEST(checkpoints_rise_without_repeats_to_the_last_sample)
 
 TEST(intervals_are_students)
 {
-    tally sums = {0};
+    tally sums = {};
     tally_add(&sums, 1);
     CHECK(isnan(tally_estimate(&sums).low));
     tally_add(&sums, NAN);
@@ -163,7 +162,7 @@ TEST(intervals_are_students)
 TEST(a_survey_in_pieces_describes_the_whole)
 {
     static const double x[] = {1, 0, 0, 0, 1, 1}, t[] = {-1, 1, 0};
-    double mean_square[2] = {0};
+    double mean_square[2] = {};
     hebb_source facts = {.inputs = 2, .outputs = 1};
     survey_add(&facts, mean_square, &(hebb_samples){2, 2, 1, x, t});
     CHECK(facts.target.binary);
@@ -178,7 +177,7 @@ TEST(a_survey_in_pieces_describes_the_whole)
 TEST(joined_surveys_describe_the_whole)
 {
     static const double bits[] = {1, 0, 0, 0}, signs[] = {-1, 1};
-    double squares[3][2] = {0};
+    double squares[3][2] = {};
     hebb_source first = {.inputs = 2}, second = first, whole = first;
     survey_add(&first, squares[0], &(hebb_samples){2, 2, .x = bits});
     survey_add(&second, squares[1], &(hebb_samples){1, 2, .x = signs});

@@ -12,7 +12,7 @@ typedef enum {
 
 static const char *escaped(manner how, const char *text, size_t limit)
 {
-    char *result = NULL;
+    char *result = nullptr;
     size_t size = 0;
     FILE *file = open_memstream(&result, &size);
     REQUIRE(file);

@@ -65,7 +65,7 @@ static void replay(const char *name, void (*reader)(const char *))
 {
     glob_t found;
     const char *pattern = test_format(SOURCE_DIR "/tests/fuzz/inputs/%s/*", name);
-    REQUIRE_THAT(glob(pattern, 0, NULL, &found) == 0, "nothing matches %s", pattern);
+    REQUIRE_THAT(glob(pattern, 0, nullptr, &found) == 0, "nothing matches %s", pattern);
     for (size_t i = 0; i < found.gl_pathc; i++)
         replay_file(found.gl_pathv[i], reader);
     globfree(&found);

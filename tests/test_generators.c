@@ -9,7 +9,7 @@
 #define ODD "grid.input=7x5 grid.output=3x6 "
 #define BINARY ODD "grid.values=binary "
 
-static const hebb_traits any = {0}, zero_one = {.inputs = HEBB_BINARY, .targets = HEBB_BINARY};
+static const hebb_traits any = {}, zero_one = {.inputs = HEBB_BINARY, .targets = HEBB_BINARY};
 
 static const char *const every_kind[] = {
     ODD,
@@ -95,7 +95,7 @@ static void check_moments(const source *from, hebb_samples drawn)
 TEST(the_facts_are_true_of_the_samples)
 {
     for (size_t k = 0; k < COUNT_OF(every_kind); k++)
-        for (int coded = 0; coded <= (strstr(every_kind[k], "grid.values") != NULL); coded++) {
+        for (int coded = 0; coded <= (strstr(every_kind[k], "grid.values") != nullptr); coded++) {
             opened_source self = open_source(coded ? zero_one : any, every_kind[k]);
             hebb_samples drawn = training(&self, 20000);
             check_range(self.from->facts.input, drawn.x, drawn.count * drawn.inputs);
@@ -116,7 +116,7 @@ TEST(asking_for_less_gives_the_same_first_samples)
             CHECK_ALL_NEAR(few.t, all.t, few.count * few.outputs, 1e-14);
         }
         double *alone = test_allocate(all.count * all.inputs, sizeof *alone);
-        REQUIRE(source_draw(self.from, run_stream(&self.plan, 0), 0, all.count, alone, NULL));
+        REQUIRE(source_draw(self.from, run_stream(&self.plan, 0), 0, all.count, alone, nullptr));
         CHECK_ALL_NEAR(alone, all.x, all.count * all.inputs, 0);
     }
 }
@@ -132,7 +132,7 @@ TEST(uniform_values_are_even_and_unrelated_at_every_place)
     };
     opened_source self = open_source(any, "grid.input=1x1 grid.output=1x1");
     const double *x = training(&self, (size_t)RUN * RUNS).x;
-    double counts[RUN][BINS] = {{0}}, products[RUN][RUN] = {{0}};
+    double counts[RUN][BINS] = {{}}, products[RUN][RUN] = {{}};
     for (const double *run = x; run < x + (size_t)RUN * RUNS; run += RUN)
         for (size_t s = 0; s < RUN; s++) {
             counts[s][(size_t)((run[s] / sqrt(3) + 1) * BINS / 2)]++;

@@ -10,9 +10,9 @@ enum {
     WEIGHTS = INPUTS * OUTPUTS
 };
 
-static const char *const steady[] = {"rate=0.01", NULL};
+static const char *const steady[] = {"rate=0.01", nullptr};
 
-static hebb_samples some_samples(void)
+static hebb_samples some_samples()
 {
     return (hebb_samples){COUNT, INPUTS, OUTPUTS, random_matrix(COUNT, INPUTS, 1),
                           random_matrix(COUNT, OUTPUTS, 2)};
@@ -69,10 +69,10 @@ TEST(training_in_pieces_equals_the_plain_loop)
 {
     hebb_samples all = some_samples();
     hebb_network *network =
-        network_for("delta", all, (const char *const[]){"rate=0.01", "anneal=200", NULL});
+        network_for("delta", all, (const char *const[]){"rate=0.01", "anneal=200", nullptr});
     weights_after(network, part_of(all, 0, 1));
     weights_after(network, part_of(all, 1, 0));
-    double expected[WEIGHTS] = {0};
+    double expected[WEIGHTS] = {};
     plain_delta(expected, all, 0.01, 200);
     CHECK_ALL_NEAR(weights_after(network, part_of(all, 1, COUNT - 1)), expected, WEIGHTS, 1e-12);
 }
@@ -96,7 +96,7 @@ TEST(a_restart_forgets_and_predictions_follow_the_weights)
 TEST(a_rule_without_targets_needs_none)
 {
     hebb_samples all = some_samples();
-    all.t = NULL;
+    all.t = nullptr;
     const double *weights = weights_after(network_for("oja", all, steady), all);
     CHECK_NEAR(net_input(weights, weights), 1, 0.2);
 }
@@ -104,7 +104,7 @@ TEST(a_rule_without_targets_needs_none)
 static const char *refusal(const char *rule, hebb_samples typical, const char *setting)
 {
     hebb_error error;
-    REQUIRE(!hebb_network_new(rule, &typical, (const char *const[]){setting, NULL}, &error));
+    REQUIRE(!hebb_network_new(rule, &typical, (const char *const[]){setting, nullptr}, &error));
     CHECK_EQUAL(error.status, HEBB_MISTAKE);
     return test_format("%s", error.message);
 }
@@ -112,13 +112,13 @@ static const char *refusal(const char *rule, hebb_samples typical, const char *s
 TEST(mistakes_come_back_as_values)
 {
     hebb_samples all = some_samples();
-    CHECK_CONTAINS(refusal("detla", all, NULL), "detla");
+    CHECK_CONTAINS(refusal("detla", all, nullptr), "detla");
     CHECK_CONTAINS(refusal("delta", all, "rate=fast"), "delta.rate");
     CHECK_CONTAINS(refusal("delta", all, "speed=1"), "speed");
-    CHECK_CONTAINS(refusal("delta", part_of(all, 0, 0), NULL), "at least one");
-    CHECK_CONTAINS(refusal("modified_delta", all, NULL), "0 or 1");
-    all.t = NULL;
-    CHECK_CONTAINS(refusal("delta", all, NULL), "targets");
+    CHECK_CONTAINS(refusal("delta", part_of(all, 0, 0), nullptr), "at least one");
+    CHECK_CONTAINS(refusal("modified_delta", all, nullptr), "0 or 1");
+    all.t = nullptr;
+    CHECK_CONTAINS(refusal("delta", all, nullptr), "targets");
 }
 
 TEST(refused_samples_leave_the_network_as_it_was)
@@ -143,7 +143,7 @@ TEST(divergence_is_a_failure)
 {
     hebb_samples all = some_samples();
     hebb_error error;
-    CHECK(!hebb_network_train(network_for("delta", all, (const char *const[]){"rate=9", NULL}),
+    CHECK(!hebb_network_train(network_for("delta", all, (const char *const[]){"rate=9", nullptr}),
                               &all, &error));
     CHECK_EQUAL(error.status, HEBB_FAILURE);
     CHECK_CONTAINS(error.message, "diverged");

@@ -41,7 +41,7 @@ TEST(a_table_without_its_closing_row_is_refused)
                "static void learn(const hebb_step *s, double *gain, double *keep) {}\n"
                "const hebb_rule hebb_plugin = {\n"
                "    HEBB_RULE, .name = \"open\", .parameters = &data.row, .gain = learn};\n");
-    CHECK_REFUSED(run_hebbsim("--plugin=./open.c"), "open.c", "{0}");
+    CHECK_REFUSED(run_hebbsim("--plugin=./open.c"), "open.c", "{}");
 }
 
 TEST(a_value_is_wholly_a_number_in_range)

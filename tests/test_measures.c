@@ -5,7 +5,7 @@
 #include "support/generated.h"
 #include "support/random.h"
 
-static const hebb_traits supervised = {0};
+static const hebb_traits supervised = {};
 
 static hebb_traits seeking(hebb_goal goal)
 {
@@ -21,7 +21,7 @@ static metric_set offered(const measure *which, opened_source self)
 /* All metrics of these weights in the first trial. */
 static const double *measured(const measure *which, opened_source self, const double *weights)
 {
-    measuring with = {self.from, &self.plan, 0, NULL};
+    measuring with = {self.from, &self.plan, 0, nullptr};
     observation of = {run_stream(&self.plan, 0), .traits = &self.traits, .weights = weights};
     of.wanted = which->offers(&self.view, self.from, &self.plan, &self.traits, &with.option);
     REQUIRE(of.wanted != 0);

@@ -24,7 +24,7 @@ static void check_digit_rates(const char *rule, const double *wanted, double tol
     for (size_t p = 0; p < 3; p++) {
         const char *start = test_format("\n%s,%zu,", rule, p), *row = strstr(table, start);
         REQUIRE(row);
-        CHECK_NEAR(strtod(row + strlen(start), NULL), wanted[p], tolerance);
+        CHECK_NEAR(strtod(row + strlen(start), nullptr), wanted[p], tolerance);
     }
 }
 
@@ -34,7 +34,7 @@ TEST(weights_are_outer_products_of_the_digits_scanned_by_column)
                                          "......#.....######............",
                                          "#.....#..####..#.#.##..#.....#"};
     run_into("out", "-c " EXAMPLES "/digits-half-hidden.ini");
-    double wanted[900] = {0};
+    double wanted[900] = {};
     for (size_t p = 0; p < 3; p++)
         for (size_t k = 0; k < 900; k++)
             wanted[k] += digits[p][k / 30] == digits[p][k % 30] ? 1 : -1;

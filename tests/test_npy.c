@@ -65,11 +65,11 @@ TEST(a_marker_is_rounded_as_the_array_rounded_it)
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         write_array(cases[k].type, "False", "1,", cases[k].bytes, cases[k].size);
         table from;
-        table_rows read = {0};
+        table_rows read = {};
         hebb_error error;
         bool done =
-            table_open(&from, "a.npy", HEADER_AUTO, "-999.9", NULL, &error) &&
-            table_read(&from, &(table_request){(size_t[]){0}, 1, .labels = NULL}, &read, &error);
+            table_open(&from, "a.npy", HEADER_AUTO, "-999.9", nullptr, &error) &&
+            table_read(&from, &(table_request){(size_t[]){}, 1, .labels = nullptr}, &read, &error);
         CHECK(done && isnan(*read.values));
         table_rows_free(&read);
         table_close(&from);
@@ -81,7 +81,7 @@ TEST(both_layouts_span_blocks)
     const size_t rows = 2500, columns = 30;
     const double *values = random_matrix(rows, columns, 1);
     hebb_error error;
-    REQUIRE_OK(npy_write(NULL, "a.npy", values, rows, columns, &error), &error);
+    REQUIRE_OK(npy_write(nullptr, "a.npy", values, rows, columns, &error), &error);
     CHECK_ALL_NEAR(read_npy("a.npy").values, values, rows * columns, 0);
     CHECK_ALL_NEAR(read_array(rows, columns), values, rows * columns, 0);
 

@@ -7,7 +7,7 @@ static double *dense_overlaps(grid_geometry grids)
 {
     size_t n = grid_cells(grids.input), m = grid_cells(grids.output);
     double *dense = test_allocate(m * n, sizeof *dense);
-    overlaps found = {0};
+    overlaps found = {};
     hebb_error error;
     REQUIRE_OK(overlaps_find(&found, &grids, &error), &error);
     bool sound = found.starts[m] <= overlaps_most(&grids);
@@ -106,7 +106,7 @@ TEST(swapping_the_grids_transposes_the_overlaps)
 TEST(areas_agree_with_counting_points)
 {
     grid_geometry grids = {{4, 3}, {3, 5}, -117.5, -0.75, 0.4, 0.8};
-    double counted[15 * 12] = {0}, c = cos(grids.rotation * M_PI / 180);
+    double counted[15 * 12] = {}, c = cos(grids.rotation * M_PI / 180);
     double s = sin(grids.rotation * M_PI / 180);
     for (size_t up = 0; up < 600; up++)
         for (size_t across = 0; across < 800; across++) {
@@ -124,7 +124,7 @@ TEST(quarter_turns_are_exact_permutations)
 {
     const double turns[] = {90, 450, -270, 90 + 360e9};
     for (size_t k = 0; k < 4; k++) {
-        double expected[15 * 15] = {0};
+        double expected[15 * 15] = {};
         for (size_t i = 0; i < 15; i++)
             expected[i * 15 + i % 3 * 5 + 4 - i / 3] = 1;
         CHECK_ALL_NEAR(dense_overlaps((grid_geometry){{5, 3}, {3, 5}, turns[k], 0, 0, 1}), expected,

@@ -50,7 +50,7 @@ TEST(pictures_survive_any_spacing_and_line_ends)
             "#.#\n###\n\n.#.\n##.\n", "#.#\n###\n\n.#.\n##.", "#.#\r\n###\r\n\r\n.#.\r\n##.\r\n",
             "#.#\r###\r\r.#.\r##.\r", "#.#\r\r\n###\r\r\n\r\r\n.#.\r\r\n##.",
             "\xEF\xBB\xBF#.#\n###\n\n.#.\n##.\n", "\n\n#.#  \n###\t\n \n\n\n.#.\n##.\n\n\n",
-            "  # . #\n  # # #\n\n  . # .\n  # # .\n", "#.#\xC2\xA0\n###\n\n.#.\n##.\n", NULL},
+            "  # . #\n  # # #\n\n  . # .\n  # # .\n", "#.#\xC2\xA0\n###\n\n.#.\n##.\n", nullptr},
         PICTURES);
 }
 
@@ -61,7 +61,7 @@ TEST(comments_are_told_from_rows_that_begin_with_a_hash)
                               "# 0\n#.#\n###\n#1\n.#.\n##.\n",
                               "#######\n# Two, e.g.\n#\n#.#\n###\n\n### 2 ###\n.#.\n##.\n",
                               "; one\n#.# ; top\n### // black\n\n% two\n.#.  # a cross\n##.\n",
-                              "My patterns\n\n0\n#.#\n###\n\nthe other:\n.#.\n##.\n", NULL},
+                              "My patterns\n\n0\n#.#\n###\n\nthe other:\n.#.\n##.\n", nullptr},
         PICTURES);
     CHECK_TEXT(typed("###\n###\n\n###\n###\n", ANY), "2 of 3x2: 111111111111");
     CHECK_TEXT(typed("#\n.\n\n#\n#\n", ANY), "2 of 1x2: 1011");
@@ -117,7 +117,7 @@ TEST(rows_of_numbers_in_either_coding)
             "# rows\n#\n1.0e+00\t0.0\t1\t1\t1\t+1 # first\n0\t1\t0\t1\t1\t0 ; second\n",
             "1,0;0,0;1,0;1,0;1,0;1,0\n0,0;1,0;0,0;1,0;1,0;0,0\n",
             "[[1, \u22121, 1, 1, 1, 1],\n [-1, 1, -1, 1, 1, -1]]\n",
-            "\"1\",\"0\",\"1\",\"1\",\"1\",\"1\"\n,,,,,\n0,1,0,1,1,0,\n", NULL},
+            "\"1\",\"0\",\"1\",\"1\",\"1\",\"1\"\n,,,,,\n0,1,0,1,1,0,\n", nullptr},
         ROWS);
 }
 
@@ -147,10 +147,10 @@ TEST(rows_of_an_array)
 {
     hebb_error error;
     double values[] = {1, -1, 1, 1, 1, 1, -1, 1, -1, 1, 1, -1};
-    REQUIRE_OK(npy_write(NULL, "p.npy", values, 2, 6, &error), &error);
+    REQUIRE_OK(npy_write(nullptr, "p.npy", values, 2, 6, &error), &error);
     CHECK_TEXT(reading_of("p.npy", ANY), ROWS);
     values[8] = 0.5;
-    REQUIRE_OK(npy_write(NULL, "p.npy", values, 2, 6, &error), &error);
+    REQUIRE_OK(npy_write(nullptr, "p.npy", values, 2, 6, &error), &error);
     CHECK_CONTAINS(reading_of("p.npy", ANY), "row 2: value 3 is 0.5");
 }
 

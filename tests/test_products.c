@@ -205,7 +205,7 @@ TEST(packing_notices_one_stray_value_anywhere)
     static const double strays[] = {0.5, -1, NAN};
     uint64_t words[2 * VALUES];
     for (size_t k = 0; k < (size_t)COUNT * VALUES; k++) {
-        double x[COUNT * VALUES] = {0};
+        double x[COUNT * VALUES] = {};
         x[k] = strays[k % COUNT_OF(strays)];
         CHECK(!pack_samples(words, hebb_view(x, COUNT, VALUES, VALUES), 0));
     }

@@ -7,7 +7,7 @@
 
 static double *fit(hebb_samples all, const char *setting)
 {
-    return engine_weights("pseudoinverse", (const char *[]){setting, NULL}, &all, NULL);
+    return engine_weights("pseudoinverse", (const char *[]){setting, nullptr}, &all, nullptr);
 }
 
 /* The answer from GSL's SVD, which wants no fewer rows than columns, and so gets rows of zeros. */
@@ -36,7 +36,7 @@ static double *by_svd(hebb_samples all, double cutoff)
 static void check_against_svd(size_t count, size_t n, size_t m, const double *x)
 {
     hebb_samples all = {count, n, m, x, random_matrix(count, m, 2)};
-    CHECK_ALL_NEAR(fit(all, NULL), by_svd(all, 1e-11), n * m, 1e-9);
+    CHECK_ALL_NEAR(fit(all, nullptr), by_svd(all, 1e-11), n * m, 1e-9);
 }
 
 TEST(tall_square_and_wide_data_give_the_least_squares_answer)
@@ -73,7 +73,7 @@ TEST(repeated_rows_of_wide_data_give_the_least_norm)
 TEST(inputs_that_are_all_zero_give_zero_weights)
 {
     const double *zeros = test_allocate(40, sizeof(double));
-    CHECK_ALL_NEAR(fit((hebb_samples){10, 4, 2, zeros, random_matrix(10, 2, 5)}, NULL), zeros, 8,
+    CHECK_ALL_NEAR(fit((hebb_samples){10, 4, 2, zeros, random_matrix(10, 2, 5)}, nullptr), zeros, 8,
                    0);
 }
 
@@ -82,7 +82,7 @@ TEST(a_chosen_cutoff_drops_the_small_singular_values)
     hebb_samples all = {60, 30, 4, random_matrix(60, 30, 6), random_matrix(60, 4, 7)};
     const double *truncated = by_svd(all, 0.5);
     CHECK_ALL_NEAR(fit(all, "cutoff=0.5"), truncated, 120, 1e-12);
-    CHECK_BELOW(1e-3, fabs(truncated[0] - fit(all, NULL)[0]));
+    CHECK_BELOW(1e-3, fabs(truncated[0] - fit(all, nullptr)[0]));
 }
 
 TEST(columns_in_very_different_units_keep_their_digits)
@@ -95,7 +95,7 @@ TEST(columns_in_very_different_units_keep_their_digits)
             t[e / 4] += units[k][e % 4] == 0 ? 0 : x[e];
             x[e] *= units[k][e % 4];
         }
-        const double *weights = fit((hebb_samples){count, 4, 1, x, t}, NULL);
+        const double *weights = fit((hebb_samples){count, 4, 1, x, t}, nullptr);
         for (size_t j = 0; j < 4; j++)
             if (units[k][j] == 0)
                 CHECK_EQUAL(weights[j], 0);
@@ -109,5 +109,5 @@ TEST(data_too_ill_conditioned_to_square_are_solved)
 {
     const double small = 1e-9, x[] = {1, 1, 1, small, 0, 0, 0, small, 0, 0, 0, small};
     const double t[] = {6, small, 2 * small, 3 * small}, expected[] = {1, 2, 3};
-    CHECK_ALL_NEAR(fit((hebb_samples){4, 3, 1, x, t}, NULL), expected, 3, 1e-6);
+    CHECK_ALL_NEAR(fit((hebb_samples){4, 3, 1, x, t}, nullptr), expected, 3, 1e-6);
 }

@@ -11,7 +11,7 @@ static command_result run_undrawn(const char *arguments)
     return REQUIRE_DONE(run_shell("rm -rf out; PATH=/absent " HEBBSIM " -o out %s", arguments));
 }
 
-static const char *scripts(void)
+static const char *scripts()
 {
     return REQUIRE_DONE(run_shell("cd out/figures && LC_ALL=C ls *.gp | sed 's/.gp$//' | xargs"))
         .out;

@@ -11,7 +11,7 @@
 static void save(planned *run, const char *path)
 {
     FILE *file = fopen(path, "wb");
-    REQUIRE(file != NULL);
+    REQUIRE(file != nullptr);
     state_write(file, &run->schedule, 0);
     REQUIRE(fclose(file) == 0);
 }
@@ -21,7 +21,7 @@ static bool reload(planned *run, const char *path, hebb_error *error)
     planned_free(run);
     REQUIRE_OK(planned_init(run, error), error);
     FILE *file = fopen(path, "rb");
-    REQUIRE(file != NULL);
+    REQUIRE(file != nullptr);
     bool ok = state_read(file, &run->schedule, 0, error);
     fclose(file);
     return ok;

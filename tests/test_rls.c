@@ -3,12 +3,12 @@
 #include "support/online.h"
 #include "support/random.h"
 
-static const double RIDGE = 0.5;
+constexpr double RIDGE = 0.5;
 
 static void plain_rls(const online_step *at, double forgetting)
 {
     size_t n = at->inputs;
-    double *p = at->state, px[200] = {0}, spread = forgetting;
+    double *p = at->state, px[200] = {}, spread = forgetting;
     for (size_t i = 0; i < n; i++) {
         if (at->seen == 0)
             p[i * n + i] = 1 / RIDGE;
@@ -47,7 +47,7 @@ TEST(equals_the_plain_recursion)
         for (size_t k = 0; k < COUNT_OF(widths); k++) {
             size_t n = widths[k];
             hebb_samples samples = {150, n, 3, random_matrix(150, n, 1), random_matrix(150, 3, 2)};
-            check_online(&cases[c], &samples, NULL);
+            check_online(&cases[c], &samples, nullptr);
         }
     }
 }
@@ -71,7 +71,7 @@ static void check_long_run(size_t n, size_t laps)
     hebb_error error;
     make_degenerate(x, count, n, true);
     hebb_network *network =
-        hebb_network_new("rls", &samples, (const char *[]){"forgetting=0.99", NULL}, &error);
+        hebb_network_new("rls", &samples, (const char *[]){"forgetting=0.99", nullptr}, &error);
     REQUIRE_OK(network, &error);
     double *w = test_allocate(n, sizeof *w), sign = 1;
     for (size_t lap = 0; lap < laps; lap++) {
@@ -107,7 +107,8 @@ TEST(the_automatic_ridge_suits_columns_in_any_unit)
             t[e / n] += x[e];
             x[e] *= units[k] * (e % 2 ? 1e4 : 1);
         }
-        const double *w = engine_weights("rls", NULL, &(hebb_samples){count, n, 1, x, t}, NULL);
+        const double *w =
+            engine_weights("rls", nullptr, &(hebb_samples){count, n, 1, x, t}, nullptr);
         for (size_t j = 0; j < n; j++)
             CHECK_CLOSE(w[j] * units[k] * (j % 2 ? 1e4 : 1), 1, 1e-4);
     }
@@ -123,7 +124,7 @@ TEST(columns_of_very_different_sizes_lose_no_digits)
         t[e / n] += e % n < n - 1 ? x[e] : 0;
         x[e] = e % n < n - 1 ? x[e] * sizes[e % n] : x[e - (n - 1)];
     }
-    const double *w = engine_weights("rls", NULL, &(hebb_samples){count, n, 1, x, t}, NULL);
+    const double *w = engine_weights("rls", nullptr, &(hebb_samples){count, n, 1, x, t}, nullptr);
     for (size_t j = 1; j < n - 1; j++)
         CHECK_CLOSE(w[j] * sizes[j], 1, 1e-7);
     CHECK_CLOSE((w[0] + w[n - 1]) * sizes[0], 1, 1e-7);
@@ -135,6 +136,6 @@ TEST(with_forgetting_columns_that_no_ridge_suits_are_refused_with_advice)
     const double x[] = {1e9, 1e-9, -1e9, 1e-9}, t[] = {1, 2};
     hebb_error error;
     REQUIRE(!hebb_network_new("rls", &(hebb_samples){2, 2, 1, x, t},
-                              (const char *[]){"forgetting=0.99", NULL}, &error));
+                              (const char *[]){"forgetting=0.99", nullptr}, &error));
     CHECK_CONTAINS(error.message, "data.scale = standard");
 }

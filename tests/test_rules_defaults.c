@@ -116,9 +116,12 @@ TEST(noisy_rows_in_any_unit_end_near_least_squares)
 {
     for (size_t k = 0; k < COUNT_OF(UNITS); k++) {
         hebb_samples rows = noisy_rows(40000, 10, UNITS[k]);
-        double least = squared_error(&rows, engine_weights("pseudoinverse", NULL, &rows, NULL));
-        CHECK_BELOW(squared_error(&rows, engine_weights("delta", NULL, &rows, NULL)), 1.1 * least);
-        CHECK_BELOW(squared_error(&rows, engine_weights("nlms", NULL, &rows, NULL)), 1.1 * least);
+        double least =
+            squared_error(&rows, engine_weights("pseudoinverse", nullptr, &rows, nullptr));
+        CHECK_BELOW(squared_error(&rows, engine_weights("delta", nullptr, &rows, nullptr)),
+                    1.1 * least);
+        CHECK_BELOW(squared_error(&rows, engine_weights("nlms", nullptr, &rows, nullptr)),
+                    1.1 * least);
     }
 }
 
@@ -128,7 +131,7 @@ static hebb_samples one_hot_rows(size_t count, size_t size, double unit)
     double *x = test_allocate(count * size, sizeof *x);
     for (size_t s = 0; s < count; s++)
         x[s * size + s % size] = unit;
-    return (hebb_samples){count, size, 1, x, NULL};
+    return (hebb_samples){count, size, 1, x, nullptr};
 }
 
 /* A unit comes to answer one of K patterns with K. One that starts below 0 for all falls silent. */
@@ -137,7 +140,7 @@ TEST(bcm_picks_one_pattern_in_any_unit)
     for (size_t k = 0; k < COUNT_OF(UNITS); k++) {
         hebb_samples rows = one_hot_rows(60000, 3, UNITS[k]);
         rows.outputs = 4;
-        double *answers = scaled(engine_weights("bcm", NULL, &rows, NULL), 12, UNITS[k]);
+        double *answers = scaled(engine_weights("bcm", nullptr, &rows, nullptr), 12, UNITS[k]);
         size_t selective = 0;
         for (const double *y = answers; y < answers + 12; y += 3) {
             double best = fmax(y[0], fmax(y[1], y[2])), expected = best > 0 ? 3 : 0;
@@ -157,7 +160,8 @@ TEST(the_instar_finds_the_mean_input_of_its_class_in_any_unit)
         for (size_t s = 0; s < rows.count; s++)
             targets[s] = s % 4 < 2;
         rows.t = targets;
-        double *weights = scaled(engine_weights("instar", NULL, &rows, NULL), 4, 1 / UNITS[k]);
+        double *weights =
+            scaled(engine_weights("instar", nullptr, &rows, nullptr), 4, 1 / UNITS[k]);
         CHECK_ALL_NEAR(weights, ((double[]){0.5, 0.5, 0, 0}), 4, 0.01);
     }
 }
@@ -168,9 +172,9 @@ TEST(no_rule_is_thrown_by_one_huge_row_or_by_inputs_that_are_all_zero)
     hebb_samples spiked = noisy_rows(2000, 5, 1), empty = noisy_rows(50, 5, 0);
     scaled((double *)spiked.x + 500, 5, 1e4);
     for (size_t k = 0; k < COUNT_OF(rules); k++) {
-        double *weights = engine_weights(rules[k], NULL, &spiked, NULL);
+        double *weights = engine_weights(rules[k], nullptr, &spiked, nullptr);
         CHECK_BELOW(dot(weights, weights, 5), 10);
-        weights = engine_weights(rules[k], NULL, &empty, NULL);
+        weights = engine_weights(rules[k], nullptr, &empty, nullptr);
         CHECK_BELOW(dot(weights, weights, 5), 1.001);
     }
 }

@@ -59,7 +59,7 @@ TEST(modified_delta_with_steps_that_reach_both_bounds)
     const double rates[] = {0.39, 0.41, 0.6, 3};
     for (size_t k = 0; k < COUNT_OF(rates); k++) {
         online_case test = modified_delta_at(rates[k]);
-        check_online(&test, &samples, NULL);
+        check_online(&test, &samples, nullptr);
     }
 }
 
@@ -81,7 +81,7 @@ TEST(modified_delta_with_no_input_on_with_all_on_and_with_a_product_that_underfl
         start[j] = 0.9;
     for (int occupancy = 0; occupancy <= 1; occupancy++) {
         hebb_samples samples = binary_samples(5, 400, 1, occupancy);
-        check_online(&test, &samples, NULL);
+        check_online(&test, &samples, nullptr);
         check_online(&test, &samples, start);
     }
 }
@@ -112,8 +112,8 @@ TEST(mean_u_gives_the_causal_power)
     double *expected = test_allocate((size_t)37 * 41, sizeof *expected);
     for (size_t k = 0; k < (size_t)37 * 41; k++)
         expected[k] = causal_power(&samples, k / 41, k % 41);
-    CHECK_ALL_NEAR(engine_weights("modified_hebb", NULL, &samples, NULL), expected, (size_t)37 * 41,
-                   1e-13);
+    CHECK_ALL_NEAR(engine_weights("modified_hebb", nullptr, &samples, nullptr), expected,
+                   (size_t)37 * 41, 1e-13);
 }
 
 static double term(double t, double x, double p, double u)
@@ -129,7 +129,7 @@ TEST(current_u_is_exactly_online)
         COUNT = 301
     };
     hebb_samples samples = binary_samples(COUNT, N, M, 0.4);
-    double expected[M][N] = {{0}}, held[N], p[N];
+    double expected[M][N] = {{}}, held[N], p[N];
     for (size_t j = 0; j < N; j++)
         p[j] = occupancy_of(&samples, j);
     for (size_t k = 0; k < (size_t)COUNT * M; k++) {
@@ -143,8 +143,8 @@ TEST(current_u_is_exactly_online)
             row[j] += (term(samples.t[k], x[j], p[j], u) - row[j]) / (double)(s + 1);
         }
     }
-    const char *settings[] = {"u=current", "floor=0.2", NULL};
-    CHECK_ALL_NEAR(engine_weights("modified_hebb", settings, &samples, NULL), (double *)expected,
+    const char *settings[] = {"u=current", "floor=0.2", nullptr};
+    CHECK_ALL_NEAR(engine_weights("modified_hebb", settings, &samples, nullptr), (double *)expected,
                    (size_t)M * N, 1e-9);
 }
 
@@ -175,19 +175,19 @@ static learned learn(const char *u, const hebb_samples *samples, const double *o
     size_t n = samples->inputs, m = samples->outputs;
     hebb_source source = {.inputs = n, .outputs = m};
     survey_add(&source, test_allocate(n, sizeof(double)), samples);
-    hebb_sparse sparse = optimum ? sparse_of(optimum, m, n) : (hebb_sparse){0};
-    source.optimum = optimum ? &sparse : NULL;
+    hebb_sparse sparse = optimum ? sparse_of(optimum, m, n) : (hebb_sparse){};
+    source.optimum = optimum ? &sparse : nullptr;
 
     hebb_error error;
     plugin rule;
     rule_values values;
     learner by;
     REQUIRE_OK(plugin_find(&rule, "modified_hebb", &error) &&
-                   rule_values_parse(&rule, (const char *[]){u, NULL}, &values, &error) &&
+                   rule_values_parse(&rule, (const char *[]){u, nullptr}, &values, &error) &&
                    learner_init(&by, &rule, &values, &source, &error),
                &error);
     void *network = test_allocate(by.network_bytes, 1), *work = test_allocate(by.batch_bytes, 1);
-    network_start(&by, network, NULL);
+    network_start(&by, network, nullptr);
     for (size_t s = 0; s < samples->count; s += HEBB_MAX_BATCH) {
         batch next = {s, smaller(HEBB_MAX_BATCH, samples->count - s), samples->x + s * n,
                       samples->t + s * m};
@@ -202,10 +202,10 @@ TEST(counts_that_say_nothing_leave_a_weight_undetermined_and_zero)
 {
     /* The inputs are always on, never on, and mixed. The second output is always on. */
     hebb_samples samples = {2, 3, 2, (double[]){1, 0, 1, 1, 0, 0}, (double[]){1, 1, 0, 1}};
-    learned found = learn("u=mean", &samples, NULL);
+    learned found = learn("u=mean", &samples, nullptr);
     CHECK_ALL_NEAR(found.weights, ((double[]){0, 0, 1, 0, 0, 0}), 6, 0);
     CHECK_EQUAL(found.undetermined, 5);
-    CHECK_EQUAL(learn("u=current", &samples, NULL).undetermined, 4);
+    CHECK_EQUAL(learn("u=current", &samples, nullptr).undetermined, 4);
 }
 
 /* NAN if u is 0 in every sample. */
@@ -263,6 +263,6 @@ TEST(known_u_is_refused_without_an_optimum)
     hebb_samples samples = binary_samples(10, 2, 2, 0.5);
     hebb_error error;
     REQUIRE(
-        !hebb_network_new("modified_hebb", &samples, (const char *[]){"u=known", NULL}, &error));
+        !hebb_network_new("modified_hebb", &samples, (const char *[]){"u=known", nullptr}, &error));
     CHECK_CONTAINS(error.message, "u = mean");
 }

@@ -36,7 +36,8 @@ TEST(hebb_without_averaging_adds_outer_products_by_default)
 TEST(averaged_hebb_divides_by_each_mean_square_and_ignores_decay)
 {
     hebb_samples samples = {2, 3, 1, (double[]){1, 0, 20, 3, 0, -40}, (double[]){2, 4}};
-    double *weights = engine_weights("hebb", (const char *[]){"decay=0.5", NULL}, &samples, NULL);
+    double *weights =
+        engine_weights("hebb", (const char *[]){"decay=0.5", nullptr}, &samples, nullptr);
     CHECK_ALL_NEAR(weights, ((double[]){14.0 / 10, 0, -120.0 / 2000}), 3, 1e-15);
 }
 
@@ -68,8 +69,8 @@ TEST(nlms)
 TEST(nlms_passes_over_an_empty_sample_even_without_epsilon)
 {
     hebb_samples samples = {2, 1, 1, (double[]){0, 2}, (double[]){5, 6}};
-    const char *settings[] = {"epsilon=0", "rate=1", NULL};
-    CHECK_EQUAL(*engine_weights("nlms", settings, &samples, NULL), 3);
+    const char *settings[] = {"epsilon=0", "rate=1", nullptr};
+    CHECK_EQUAL(*engine_weights("nlms", settings, &samples, nullptr), 3);
 }
 
 static void perceptron(const online_step *at)

@@ -19,7 +19,7 @@ TEST(they_are_what_the_first_trial_trains_on)
     multiply(mean, 35, 0, 1.0 / 13001, hebb_transposed(hebb_view(t.values, t.rows, 9, 9)),
              hebb_view(x.values, x.rows, 35, 35));
     CHECK_ALL_NEAR(read_npy("out/hebb/weights.npy").values, mean, 315, 1e-12);
-    const source *from = open_source((hebb_traits){0}, "grid.input=7x5 grid.output=3x3").from;
+    const source *from = open_source((hebb_traits){}, "grid.input=7x5 grid.output=3x3").from;
     CHECK_ALL_NEAR(read_npy("drawn/optimum.npy").values, dense_optimum(from), 315, 0);
 }
 
@@ -79,7 +79,7 @@ static void release_paths(void *paths)
 TEST(every_example_runs)
 {
     glob_t *paths = test_allocate(1, sizeof *paths);
-    REQUIRE(glob(SOURCE_DIR "/examples/*.ini", 0, NULL, paths) == 0);
+    REQUIRE(glob(SOURCE_DIR "/examples/*.ini", 0, nullptr, paths) == 0);
     test_keep_with(paths, release_paths);
     for (size_t k = 0; k < paths->gl_pathc; k++) {
         command_result result = run_hebbsim("-c '%s' -o out%zu --no-plots --set run.samples=200 "

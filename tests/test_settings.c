@@ -11,7 +11,7 @@
 
 static const char *in_this_folder(const char *name)
 {
-    return test_format("%s/%s", (char *)test_keep(realpath(".", NULL)), name);
+    return test_format("%s/%s", (char *)test_keep(realpath(".", nullptr)), name);
 }
 
 static char *repeated(const char *piece, size_t times)
@@ -71,23 +71,23 @@ TEST(mistakes_name_the_place_the_key_and_the_cure)
         {"[grid]\n", "--set recall.flip=1", "--set", "one source"},
         {"[grid]\n[sweep]\ngaussian.noise = 0, 1\n", "", "test.ini:3", "one source"},
         {"[run]\nplugins = hebb, HEBB\n", "", "test.ini:2: run.plugins", "twice"},
-        {NULL, "--plugin=,", "--plugin", "name a rule"},
-        {NULL, "--set trials=2", "--set trials=2", "SECTION.KEY=VALUE"},
-        {NULL, "--set run.trials=0", "--set: run.trials", "from 1"},
-        {NULL, "--set run.rng=a\nb", "--set: run.rng", "line break"},
-        {NULL, "--plugins=hebb", "--plugins", "nearest is --plugin"},
-        {NULL, "--run.trials=2", "--run.trials", "--set run.trials="},
-        {NULL, "--force=yes", "--force", "no value"},
-        {NULL, "-q -z", "-z", "--help"},
-        {NULL, "-q -o", "-o", "needs a value"},
-        {NULL, "-j 0", "-j", "from 1"},
-        {NULL, "-c a -c b", "-c", "twice"},
-        {NULL, "mine.ini", "mine.ini", "-c"},
-        {NULL, "--resume", "--resume", "-o"},
-        {NULL, "-o out --resume --force", "--force", "one of the two"},
-        {NULL, "-c absent.ini", "absent.ini", "No such file"},
-        {NULL, "-c .", ".:", "directory"},
-        {NULL, "-c /dev/zero", "/dev/zero", "1 MiB"},
+        {nullptr, "--plugin=,", "--plugin", "name a rule"},
+        {nullptr, "--set trials=2", "--set trials=2", "SECTION.KEY=VALUE"},
+        {nullptr, "--set run.trials=0", "--set: run.trials", "from 1"},
+        {nullptr, "--set run.rng=a\nb", "--set: run.rng", "line break"},
+        {nullptr, "--plugins=hebb", "--plugins", "nearest is --plugin"},
+        {nullptr, "--run.trials=2", "--run.trials", "--set run.trials="},
+        {nullptr, "--force=yes", "--force", "no value"},
+        {nullptr, "-q -z", "-z", "--help"},
+        {nullptr, "-q -o", "-o", "needs a value"},
+        {nullptr, "-j 0", "-j", "from 1"},
+        {nullptr, "-c a -c b", "-c", "twice"},
+        {nullptr, "mine.ini", "mine.ini", "-c"},
+        {nullptr, "--resume", "--resume", "-o"},
+        {nullptr, "-o out --resume --force", "--force", "one of the two"},
+        {nullptr, "-c absent.ini", "absent.ini", "No such file"},
+        {nullptr, "-c .", ".:", "directory"},
+        {nullptr, "-c /dev/zero", "/dev/zero", "1 MiB"},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         const char *message = settings_mistake(cases[k][0], cases[k][1]);
@@ -99,7 +99,7 @@ TEST(mistakes_name_the_place_the_key_and_the_cure)
 TEST(utf16_and_oversized_files_are_refused)
 {
     write_bytes("wide.ini", "\xFF\xFE[\0r\0u\0n\0]\0", 12);
-    CHECK_CONTAINS(settings_mistake(NULL, "-c wide.ini"), "save as UTF-8");
+    CHECK_CONTAINS(settings_mistake(nullptr, "-c wide.ini"), "save as UTF-8");
     load_settings(repeated("\n", MAX_SETTINGS_BYTES), "");
     CHECK_CONTAINS(settings_mistake(repeated("\n", MAX_SETTINGS_BYTES + 1), ""), "1 MiB");
     CHECK_CONTAINS(settings_mistake(repeated("[run]\n", MAX_INI_ENTRIES + 1), ""), "at most 4096");
@@ -109,10 +109,10 @@ TEST(only_the_plugin_option_loads_code_by_path)
 {
     REQUIRE_DONE(run_shell("cp '%s/delta.so' .", BUILD_PLUGIN_DIR));
     size_t count = 0;
-    CHECK_TEXT(settings_rules(load_settings(NULL, "--plugin=./delta.so"), &count)->rule.name,
+    CHECK_TEXT(settings_rules(load_settings(nullptr, "--plugin=./delta.so"), &count)->rule.name,
                "delta");
     CHECK_CONTAINS(settings_mistake("[run]\nplugins = ./delta.so\n", ""), "test.ini:2");
-    CHECK_CONTAINS(settings_mistake(NULL, "--set run.plugins=./delta.so"), "run.plugins");
+    CHECK_CONTAINS(settings_mistake(nullptr, "--set run.plugins=./delta.so"), "run.plugins");
     CHECK_CONTAINS(settings_mistake("[./delta.so]\n", ""), "no section");
 }
 
@@ -129,9 +129,9 @@ TEST(options_win_over_the_file)
 
 TEST(any_of_its_sections_selects_a_source)
 {
-    CHECK(settings_source(load_settings(NULL, "")) == &grid_source);
+    CHECK(settings_source(load_settings(nullptr, "")) == &grid_source);
     CHECK(settings_source(load_settings("[gaussian]\n", "")) == &gaussian_source);
-    CHECK(settings_source(load_settings(NULL, "--set sweep.gaussian.noise=0:1")) ==
+    CHECK(settings_source(load_settings(nullptr, "--set sweep.gaussian.noise=0:1")) ==
           &gaussian_source);
     settings *all = load_settings("[recall]\n[patterns]\n", "");
     CHECK(settings_source(all) == &patterns_source);
@@ -144,7 +144,7 @@ TEST(paths_start_from_where_they_are_given)
     REQUIRE_OK(make_folder("deep", &error), &error);
     write_text("deep/a.ini", "[data]\ninputs = ./run#3.csv # log\nmissing = #N/A\n"
                              "targets = it's\\\ntest_inputs = \"a ; b.csv\" ; quoted\n");
-    settings *all = load_settings(NULL, "-c deep/a.ini --set data.test_targets=t;#.csv");
+    settings *all = load_settings(nullptr, "-c deep/a.ini --set data.test_targets=t;#.csv");
     CHECK_TEXT(setting_at(all, 0, "data.inputs")->text, in_this_folder("deep/run#3.csv"));
     CHECK_TEXT(setting_at(all, 0, "data.targets")->text, in_this_folder("deep/it's\\"));
     CHECK_TEXT(setting_at(all, 0, "data.test_inputs")->text, in_this_folder("deep/a ; b.csv"));
@@ -256,7 +256,7 @@ static void check_documented(const char *page, const section *part)
         const char *preset = row->preset ? test_format("`%s` ", row->preset) : "";
         const char *line = test_format("| `%s.%s` | %s| %s | %s |\n", part->name, row->name, preset,
                                        accepted, without_bars(row->help));
-        CHECK_THAT(strstr(page, line) != NULL, "docs/settings.md lacks the row\n%s", line);
+        CHECK_THAT(strstr(page, line) != nullptr, "docs/settings.md lacks the row\n%s", line);
     }
 }
 

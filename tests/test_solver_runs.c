@@ -38,8 +38,9 @@ static void check_rls_sums(const char *forgetting)
                              source, forgetting));
     hebb_samples samples = {1100, 67, 70, read_npy("drawn/inputs.npy").values,
                             read_npy("drawn/targets.npy").values};
-    const double *recurred = engine_weights("rls", (const char *[]){"ridge=300", forgetting, NULL},
-                                            &samples, read_npy("drawn/optimum.npy").values);
+    const double *recurred =
+        engine_weights("rls", (const char *[]){"ridge=300", forgetting, nullptr}, &samples,
+                       read_npy("drawn/optimum.npy").values);
     CHECK_ALL_NEAR(read_npy("out/rls/weights.npy").values, recurred, weights, 1e-12);
 }
 

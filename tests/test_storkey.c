@@ -37,7 +37,7 @@ static void check_storing(size_t n, size_t count, double white, double *start)
     }
     hebb_error error;
     hebb_samples samples = {count, n, n, given, given};
-    hebb_network *network = hebb_network_new("storkey", &samples, NULL, &error);
+    hebb_network *network = hebb_network_new("storkey", &samples, nullptr, &error);
     REQUIRE_OK(network, &error);
     test_keep_with(network, free_network);
     if (start)
@@ -58,15 +58,15 @@ static void check_storing(size_t n, size_t count, double white, double *start)
 
 TEST(blocks_match_the_formula)
 {
-    check_storing(2, 5, -1, NULL);
-    check_storing(5, 40, -1, NULL);
-    check_storing(37, 300, -1, NULL);
-    check_storing(131, 3, -1, NULL);
+    check_storing(2, 5, -1, nullptr);
+    check_storing(5, 40, -1, nullptr);
+    check_storing(37, 300, -1, nullptr);
+    check_storing(131, 3, -1, nullptr);
 }
 
 TEST(zero_and_one_are_stored_as_signs)
 {
-    check_storing(20, 6, 0, NULL);
+    check_storing(20, 6, 0, nullptr);
 }
 
 TEST(any_starting_weights)
@@ -84,7 +84,7 @@ TEST(what_is_not_square_and_binary_is_refused)
 {
     hebb_error error;
     double *real = random_matrix(4, 3, 1), *binary = random_binary_matrix(4, 3, 0.5, 1);
-    CHECK(!hebb_network_new("storkey", &(hebb_samples){4, 3, 3, real, real}, NULL, &error));
+    CHECK(!hebb_network_new("storkey", &(hebb_samples){4, 3, 3, real, real}, nullptr, &error));
     CHECK_CONTAINS(error.message, "binary patterns");
-    CHECK(!hebb_network_new("storkey", &(hebb_samples){4, 3, 2, binary, binary}, NULL, &error));
+    CHECK(!hebb_network_new("storkey", &(hebb_samples){4, 3, 2, binary, binary}, nullptr, &error));
 }

@@ -60,7 +60,7 @@ TEST(a_range_gives_the_doubles_that_typing_would)
     size_t exact = 0;
     for (size_t k = 0; k < 1429; k++)
         exact += setting_at(all, k, "grid.rotation")->number ==
-                 strtod(test_format("%.3f", -1.23 + 0.007 * (double)k), NULL);
+                 strtod(test_format("%.3f", -1.23 + 0.007 * (double)k), nullptr);
     CHECK_EQUAL(exact, 1429);
     CHECK_CONTAINS(config_of(all), "grid.rotation = -1.23:8.77:0.007\n");
 }

@@ -8,24 +8,24 @@
 #include <string.h>
 
 typedef struct {
-    double *values; /* NULL if the table was refused */
+    double *values; /* null if the table was refused */
     size_t rows, columns;
     const char *said; /* the message, or else the notes */
 } outcome;
 
-/* Reads t.csv without its empty rows. `columns` is NULL for the default ones. */
+/* Reads t.csv without its empty rows. `columns` is null for the default ones. */
 static outcome read_file(const char *columns, const char *missing)
 {
     table from;
-    notes said = {0};
+    notes said = {};
     hebb_error error;
-    column_list chosen = {0};
-    table_rows read = {0};
+    column_list chosen = {};
+    table_rows read = {};
     bool done = table_open(&from, "t.csv", HEADER_AUTO, missing, &said, &error) &&
                 (columns ? columns_parse(&from, columns, &chosen, &error)
-                         : columns_rest(&from, NULL, &chosen, &error)) &&
+                         : columns_rest(&from, nullptr, &chosen, &error)) &&
                 columns_name(&from, &chosen, &error) &&
-                table_read(&from, &(table_request){chosen.numbers, chosen.count, .labels = NULL},
+                table_read(&from, &(table_request){chosen.numbers, chosen.count, .labels = nullptr},
                            &read, &error);
     outcome result = {.said = test_format("%s", done ? "" : error.message)};
     for (size_t k = 0; done && k < said.count; k++)
@@ -33,7 +33,7 @@ static outcome read_file(const char *columns, const char *missing)
     if (done) {
         table_rows_compact(&read);
         result = (outcome){test_keep(read.values), read.rows, read.columns, result.said};
-        read.values = NULL;
+        read.values = nullptr;
     }
     table_rows_free(&read);
     columns_free(&chosen);
@@ -45,7 +45,7 @@ static outcome read_file(const char *columns, const char *missing)
 static outcome read_table(const char *text, const char *columns)
 {
     write_text("t.csv", text);
-    return read_file(columns, NULL);
+    return read_file(columns, nullptr);
 }
 
 static void check_clean(const char *text, const char *columns)
@@ -84,11 +84,11 @@ TEST(every_dialect_gives_the_same_numbers)
         "a,b,note\n1.5,2,\"x,\n\"\"y\"\"\"\n-3,0.25,caf\xe9\n5,6,a;b\n",
     };
     for (size_t k = 0; k < COUNT_OF(files); k++) {
-        check_clean(files[k], NULL);
+        check_clean(files[k], nullptr);
         check_clean(files[k], "a, b");
     }
-    check_clean("1.5,2\n-3,0.25\n5,6\n", NULL);
-    check_clean("My own run\n1.5 2\n-3 0.25\n5 6\n", NULL);
+    check_clean("1.5,2\n-3,0.25\n5,6\n", nullptr);
+    check_clean("My own run\n1.5 2\n-3 0.25\n5 6\n", nullptr);
     check_clean("1,5;2\n-3;0,25\n5;6\n", "1-2");
 }
 
@@ -139,7 +139,7 @@ TEST(faults_and_doubts_are_named)
         {"", "t.csv", "no rows"},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
-        outcome read = read_table(cases[k][0], NULL);
+        outcome read = read_table(cases[k][0], nullptr);
         CHECK_THAT(!read.values && strstr(read.said, cases[k][1]) && strstr(read.said, cases[k][2]),
                    "%s\ngave: %s", cases[k][0], read.said);
     }
@@ -147,28 +147,29 @@ TEST(faults_and_doubts_are_named)
 
 TEST(what_is_skipped_is_noted)
 {
-    CHECK_CONTAINS(read_table("Title\na,b\n1,2\n", NULL).said, "1 line of text above");
-    CHECK_CONTAINS(read_table("day,b\nMon,2\nTue,3\n", NULL).said, "left out column 1 (day)");
-    CHECK_CONTAINS(read_table("a,b\n1,2\n#3,4\n5,6\n", NULL).said, "t.csv:3: skipped 1 row");
-    CHECK_CONTAINS(read_table("id,b\n1,2\n2,3\n", NULL).said, "(id) is used");
-    CHECK_CONTAINS(read_table("0,1,2,3,4,5,6,7\n0,0,1,1,0,0,1,0\n", NULL).said, "read as a header");
-    CHECK_CONTAINS(read_table("0,1,2\n1,0,5\n", NULL).said, "read as data");
-    CHECK_TEXT(read_table("a,b\n1,2\n", NULL).said, "");
+    CHECK_CONTAINS(read_table("Title\na,b\n1,2\n", nullptr).said, "1 line of text above");
+    CHECK_CONTAINS(read_table("day,b\nMon,2\nTue,3\n", nullptr).said, "left out column 1 (day)");
+    CHECK_CONTAINS(read_table("a,b\n1,2\n#3,4\n5,6\n", nullptr).said, "t.csv:3: skipped 1 row");
+    CHECK_CONTAINS(read_table("id,b\n1,2\n2,3\n", nullptr).said, "(id) is used");
+    CHECK_CONTAINS(read_table("0,1,2,3,4,5,6,7\n0,0,1,1,0,0,1,0\n", nullptr).said,
+                   "read as a header");
+    CHECK_CONTAINS(read_table("0,1,2\n1,0,5\n", nullptr).said, "read as data");
+    CHECK_TEXT(read_table("a,b\n1,2\n", nullptr).said, "");
 }
 
 TEST(missing_values_become_nan)
 {
     write_text("t.csv", "a,b\n-200.0,1\nNA,2\n,3\nnan,4\nTRUE,5\n");
-    outcome read = read_file(NULL, "-200");
+    outcome read = read_file(nullptr, "-200");
     REQUIRE_THAT(read.rows == 5, "%s", read.said);
     for (size_t r = 0; r < 4; r++)
         CHECK(isnan(read.values[2 * r]));
     CHECK_EQUAL(read.values[8], 1);
     write_text("t.csv", "1,2\n?,3\n4,5\n");
-    read = read_file(NULL, "?");
+    read = read_file(nullptr, "?");
     CHECK(read.rows == 3 && isnan(read.values[2]));
     write_text("t.csv", "a;b\n-999,90;1\n0,5;2\n");
-    read = read_file(NULL, "-999,9");
+    read = read_file(nullptr, "-999,9");
     CHECK(read.rows == 2 && isnan(read.values[0]));
 }
 
@@ -177,7 +178,7 @@ TEST(a_first_row_of_markers_is_neither_header_nor_units)
     const char *const files[] = {"?,?,1\n2,3,4\n5,6,7\n", "a,b,c\n?,?,?\n2,3,4\n5,6,7\n"};
     for (size_t k = 0; k < COUNT_OF(files); k++) {
         write_text("t.csv", files[k]);
-        outcome read = read_file(NULL, "?");
+        outcome read = read_file(nullptr, "?");
         CHECK(read.rows == 3 && isnan(read.values[0]));
     }
 }
@@ -187,7 +188,7 @@ TEST(pairs_of_whole_numbers_are_two_columns)
     const char *const files[] = {"1,2\n30,4\n", "0,1\n1,0\n", "7,05\n1,-2\n", "# a,b\n7,05\n1,2\n",
                                  "1,1700000000000\n2,1700000000020\n"};
     for (size_t k = 0; k < COUNT_OF(files); k++)
-        CHECK_EQUAL(read_table(files[k], NULL).columns, 2);
+        CHECK_EQUAL(read_table(files[k], nullptr).columns, 2);
 }
 
 /* Its quoted line ends fall on the edges of windows, and its first decimal mark comes late. */
@@ -203,7 +204,7 @@ TEST(a_file_of_many_windows_keeps_its_rows_and_line_numbers)
         fprintf(file, "%d;\"one\r\n%.*s\";%s\r\n", r, r % 23, "two;\r and so on, and on",
                 r < ROWS - 5 ? "1" : "0,5");
     fflush(file);
-    outcome read = read_file("n, half", NULL);
+    outcome read = read_file("n, half", nullptr);
     fputs("x;;1\r\n", file);
     fclose(file);
     REQUIRE_THAT(read.rows == ROWS, "%s", read.said);
@@ -214,7 +215,7 @@ TEST(a_file_of_many_windows_keeps_its_rows_and_line_numbers)
     }
     CHECK_EQUAL(misplaced, 0);
     CHECK_EQUAL(read.values[2 * ROWS - 1], 0.5);
-    CHECK_CONTAINS(read_file("n", NULL).said, test_format("t.csv:%zu:", lines));
+    CHECK_CONTAINS(read_file("n", nullptr).said, test_format("t.csv:%zu:", lines));
 }
 
 TEST(a_matrix_must_have_its_shape_and_every_value)

@@ -14,7 +14,7 @@ static const hebb_parameter parameters[] = {
                .preset = "0.01",
                .high = INFINITY,
                .help = "how strongly the weights are pulled to zero"},
-    {0},
+    {},
 };
 
 HEBB_VECTORISED static void learn(const hebb_step *step, double *restrict gain,
@@ -34,7 +34,7 @@ static const char *prepare(hebb_setup *setup)
         return "the inputs are all zero";
     if (isnan(setup->rate))
         setup->rate = 1 / pull;
-    return NULL;
+    return nullptr;
 }
 
 const hebb_rule hebb_plugin = {

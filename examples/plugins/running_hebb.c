@@ -15,9 +15,8 @@ HEBB_VECTORISED static void learn(const hebb_step *step, double *restrict gain,
     }
 }
 
-static hebb_memory memory(const hebb_setup *setup)
+static hebb_memory memory(const hebb_setup *)
 {
-    (void)setup;
     return (hebb_memory){.unit_state = 1};
 }
 

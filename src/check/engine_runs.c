@@ -27,7 +27,7 @@ static void train(const exercise *task, void *network, size_t first, size_t coun
     for (size_t b = 0; b < count; b++) {
         size_t seen = (first + b) * BATCH_SAMPLES;
         batches[b] = (batch){seen, BATCH_SAMPLES, task->inputs + seen * by->inputs,
-                             task->targets ? task->targets + seen * by->outputs : NULL};
+                             task->targets ? task->targets + seen * by->outputs : nullptr};
     }
     network_train(by, network, batches, count, work);
 }

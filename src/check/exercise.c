@@ -34,7 +34,7 @@ static void make_samples(exercise *self, exercise_shape shape, hebb_traits trait
         }
     }
     self->inputs = self->room.inputs;
-    self->targets = traits.targets == HEBB_NONE ? NULL : self->room.targets;
+    self->targets = traits.targets == HEBB_NONE ? nullptr : self->room.targets;
 }
 
 static const hebb_sparse *make_optimum(exercise *self, exercise_shape shape)
@@ -74,7 +74,7 @@ static const double *make_start(exercise *self)
     const learner *by = &self->learner;
     if (by->traits.start == HEBB_START_UNUSED ||
         (by->traits.start == HEBB_START_ZERO && !by->rule->gain))
-        return NULL;
+        return nullptr;
     double scale = by->setup.start_length / sqrt((double)by->inputs);
     for (size_t k = 0; k < by->outputs * by->inputs; k++)
         self->room.start[k] = scale * uniform(2, k);

@@ -23,7 +23,7 @@ typedef struct {
 
 /* What is going on, for when the rule crashes or hangs. */
 typedef struct {
-    const char *calling; /* a literal, such as "`gain`"; NULL until the rule is loaded */
+    const char *calling; /* a literal, such as "`gain`"; null until the rule is loaded */
     char exercise[256];
     bool without_targets;
     size_t passed;
@@ -37,7 +37,7 @@ typedef struct {
 
     uint64_t globals; /* their hash when the rule was loaded */
     hebb_source source;
-    const double *inputs, *targets, *start; /* the last two may be NULL */
+    const double *inputs, *targets, *start; /* the last two may be null */
     double plain[EXERCISE_WEIGHTS];         /* the weights after a plain rehearsal */
 
     struct {

@@ -29,9 +29,8 @@ static bool holds(const struct dl_phdr_info *object, uintptr_t address)
     return false;
 }
 
-static int visit(struct dl_phdr_info *object, size_t size, void *context)
+static int visit(struct dl_phdr_info *object, size_t, void *context)
 {
-    (void)size;
     search *self = context;
     if (!holds(object, self->inside))
         return 0;

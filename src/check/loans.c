@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-static const uint64_t SIGNALLING_NAN = 0x7FF4C0DE5AFEC0DE;
+constexpr uint64_t SIGNALLING_NAN = 0x7FF4C0DE5AFEC0DE;
 
 static loan *lend(loans *book, const char *name, size_t bytes)
 {
@@ -21,7 +21,7 @@ static loan *lend(loans *book, const char *name, size_t bytes)
 void *lend_to_read(loans *book, const char *name, const void *original, size_t bytes)
 {
     if (!original)
-        return NULL;
+        return nullptr;
     loan *entry = lend(book, name, bytes);
     entry->original = original;
     return memcpy(entry->copy, original, bytes);

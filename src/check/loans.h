@@ -17,7 +17,7 @@ typedef struct {
     char *copy;
     size_t bytes;
     const void *original; /* of a copy that must not change */
-    void *home;           /* where a copy that may change goes back to, or NULL */
+    void *home;           /* where a copy that may change goes back to, or null */
 } loan;
 
 /* Start from {.arena = room}, which holds the loans of one call and LOANS_OVERHEAD. */
@@ -27,13 +27,13 @@ typedef struct {
     loan out[MAX_LOANS];
 } loans;
 
-/* A copy that must come back unchanged. NULL stays NULL. */
+/* A copy that must come back unchanged. null stays null. */
 void *lend_to_read(loans *book, const char *name, const void *original, size_t bytes);
 
 /* A copy that goes back to `home`. */
 void *lend_to_change(loans *book, const char *name, void *home, size_t bytes);
 
-/* Room with nothing useful in it. It goes to `home`, unless that is NULL. */
+/* Room with nothing useful in it. It goes to `home`, unless that is null. */
 void *lend_blank(loans *book, const char *name, void *home, size_t bytes);
 
 /* Ends all loans. The message says what `callback` wrote that it should not have. */

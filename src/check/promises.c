@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* As a share of the largest weight. Sums taken in another order stay far below it. */
-static const double ROUNDING = 1e-7;
+constexpr double ROUNDING = 1e-7;
 
 static size_t weight_count(const exercise *task)
 {
@@ -42,7 +42,7 @@ static bool is_unmoved_by(const exercise *task, staging how, const char *fault, 
 
 static bool trains_cleanly(exercise *task, hebb_error *error)
 {
-    return rehearse(task, &task->learner, (staging){0}, task->plain, error);
+    return rehearse(task, &task->learner, (staging){}, task->plain, error);
 }
 
 static bool leaves_its_start(exercise *task, hebb_error *error)
@@ -65,7 +65,7 @@ static bool has_no_hidden_state(exercise *task, hebb_error *error)
     if (globals_hash(task->plugin) != task->globals)
         return REFUSE(error, "it changes a global or static variable.\nAll threads and trials "
                              "would share it. Ask `memory` for unit_state or scratch instead.");
-    return rehearse(task, &task->learner, (staging){0}, again, error) &&
+    return rehearse(task, &task->learner, (staging){}, again, error) &&
            (are_identical(task, again, task->plain) ||
             REFUSE(error, "the same samples give other weights a second time.\nUse no rand(), "
                           "clock, thread-local variable or memory that was never set."));
@@ -91,7 +91,7 @@ static bool has_independent_units(exercise *task, hebb_error *error)
                              "units, so gain[i] may depend on unit i alone. If units interact, "
                              "write an `update` and declare .coupled = true.",
                              error);
-    hebb_memory asked = rule->memory ? rule->memory(&by->setup) : (hebb_memory){0};
+    hebb_memory asked = rule->memory ? rule->memory(&by->setup) : (hebb_memory){};
     return by->traits.coupled || asked.panel_units > 0 || (rule->read && asked.unit_state > 0) ||
            is_unmoved_by(task, (staging){.narrow_panels = true},
                          "when the units are split another way.\nUnit i's target is column "
@@ -127,7 +127,7 @@ static bool does_not_use(const exercise *task, size_t index, hebb_error *error)
         !learner_init(&other, task->plugin, &values, &task->source, error))
         return true;
     double weights[EXERCISE_WEIGHTS];
-    return rehearse(task, &other, (staging){0}, weights, error) &&
+    return rehearse(task, &other, (staging){}, weights, error) &&
            (are_identical(task, weights, task->plain) ||
             REFUSE(error,
                    "the parameter %s changes the weights, but is declared .unused.\nA sweep would "
@@ -211,5 +211,5 @@ const conformance_test conformance_tests[] = {
     {"a saved and restored state goes on exactly", resumes_exactly},
     {"the engine agrees with a plain loop, and with itself on several threads", ignores_threads},
     {"its stable rate and theory, if it has them, are in range", has_sound_theory},
-    {0},
+    {},
 };

@@ -76,7 +76,7 @@ static void take_batch(rehearsal *self)
 static hebb_batch lend_batch(rehearsal *self)
 {
     const learner *by = self->by;
-    const double *targets = self->task->targets ? self->targets : NULL;
+    const double *targets = self->task->targets ? self->targets : nullptr;
     hebb_batch batch = {.host = &host_services, .seen = self->seen, .count = self->count};
     loans *book = &self->book;
     batch.setup = lend_to_read(book, "batch->setup", &by->setup, sizeof by->setup);
@@ -85,7 +85,7 @@ static hebb_batch lend_batch(rehearsal *self)
     batch.targets =
         lend_to_read(book, "batch->targets", targets, DOUBLES(self->count * by->outputs));
     batch.rates = lend_to_read(book, "batch->rates", self->rates, DOUBLES(self->count));
-    batch.scratch = lend_blank(book, "batch->scratch", NULL, by->memory.scratch);
+    batch.scratch = lend_blank(book, "batch->scratch", nullptr, by->memory.scratch);
     return batch;
 }
 
@@ -144,7 +144,7 @@ static bool call_gain(rehearsal *self, size_t first, size_t units, size_t t)
     const learner *by = self->by;
     size_t n = by->inputs, state = by->memory.unit_state;
     const double *x = self->inputs + t * n;
-    const double *target = self->task->targets ? self->targets + t * by->outputs + first : NULL;
+    const double *target = self->task->targets ? self->targets + t * by->outputs + first : nullptr;
     double *rows = self->weights + first * n;
     double net[EXERCISE_SIDE], gain[EXERCISE_SIDE], keep[EXERCISE_SIDE];
     for (size_t i = 0; i < units; i++) {
@@ -213,7 +213,7 @@ static bool read_weights(rehearsal *self, double *weights)
                                           DOUBLES(by->outputs * by->memory.unit_state));
         reading.shared_state = lend_to_read(book, "reading->shared_state", self->shared_state,
                                             by->memory.shared_state);
-        reading.scratch = lend_blank(book, "reading->scratch", NULL, by->memory.read_scratch);
+        reading.scratch = lend_blank(book, "reading->scratch", nullptr, by->memory.read_scratch);
         self->task->now->calling = "`read`";
         by->rule->read(&reading);
     }
@@ -238,7 +238,7 @@ bool rehearse(const exercise *task, const learner *by, staging how, double *weig
               hebb_error *error)
 {
     rehearsal self = {.task = task, .by = by, .how = how, .error = error, .weights = weights};
-    void *block = allocate(1, lay_out(&self, NULL), error);
+    void *block = allocate(1, lay_out(&self, nullptr), error);
     if (!block)
         return false;
     lay_out(&self, block);

@@ -5,7 +5,7 @@
 
 #include "check/exercise.h"
 
-/* Ways to depart from the plain rehearsal, which is {0}. */
+/* Ways to depart from the plain rehearsal, which is {}. */
 typedef struct {
     bool short_batches; /* of 1, 2, 3... samples, not of HEBB_MAX_BATCH */
     bool narrow_panels; /* of HEBB_LANES units */

@@ -21,9 +21,9 @@ typedef struct {
 static bool parse_request(request *self, int argc, char **argv, hebb_error *error)
 {
     static const struct option known[] = {
-        {"output", required_argument, NULL, 'o'}, {"help", no_argument, NULL, 'h'}, {0}};
+        {"output", required_argument, nullptr, 'o'}, {"help", no_argument, nullptr, 'h'}, {}};
     optind = opterr = 0;
-    for (int letter = 0; (letter = getopt_long(argc, argv, ":o:h", known, NULL)) != -1;) {
+    for (int letter = 0; (letter = getopt_long(argc, argv, ":o:h", known, nullptr)) != -1;) {
         if (letter == ':' || letter == '?')
             return REFUSE(error, "%s: %s; the form is " USAGE, argv[optind - 1],
                           letter == ':' ? "needs a file name" : "unknown option");
@@ -63,9 +63,9 @@ static bool apply_to_table(const request *asked, const model *saved, const doubl
     if (!as_array && strcasecmp(ending, ".csv") != 0)
         return REFUSE(error, "-o %s: the name must end in .csv or .npy", asked->output);
     table from;
-    notes said = {0};
-    column_list columns = {0};
-    table_rows read = {0};
+    notes said = {};
+    column_list columns = {};
+    table_rows read = {};
     prediction_file predictions = {saved, weights, &read, as_array};
     bool done =
         table_open(&from, asked->inputs, HEADER_AUTO, saved->prepare.missing, &said, error) &&
@@ -92,7 +92,7 @@ static bool apply(const request *asked, hebb_error *error)
                       asked->output);
     model *saved = model_read(asked->folder, error);
     double *weights =
-        saved ? matrix_file_read(weights_path.text, saved->outputs, saved->inputs, error) : NULL;
+        saved ? matrix_file_read(weights_path.text, saved->outputs, saved->inputs, error) : nullptr;
     bool done = weights && (saved->memory.columns > 0
                                 ? apply_memory(saved, weights, asked->inputs, asked->output, error)
                                 : apply_to_table(asked, saved, weights, error));
@@ -104,7 +104,7 @@ static bool apply(const request *asked, hebb_error *error)
 int apply_command(int argc, char **argv)
 {
     hebb_error error;
-    request asked = {0};
+    request asked = {};
     if (!parse_request(&asked, argc, argv, &error))
         return print_error(&error);
     if (asked.help) {

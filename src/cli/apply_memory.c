@@ -39,9 +39,8 @@ static const uint32_t *result(const cleaning *job, size_t p)
     return job->bits + p * job->memory.words;
 }
 
-static bool write_csv(FILE *file, const void *context, hebb_error *error)
+static bool write_csv(FILE *file, const void *context, hebb_error *)
 {
-    (void)error;
     const cleaning *job = context;
     size_t n = job->memory.pixels;
     for (size_t j = 1; j <= n; j++)
@@ -57,9 +56,8 @@ static bool write_csv(FILE *file, const void *context, hebb_error *error)
     return true;
 }
 
-static bool write_array(FILE *file, const void *context, hebb_error *error)
+static bool write_array(FILE *file, const void *context, hebb_error *)
 {
-    (void)error;
     const cleaning *job = context;
     npy_write_header(file, job->count, job->memory.pixels);
     for (size_t p = 0; p < job->count; p++) {
@@ -69,9 +67,8 @@ static bool write_array(FILE *file, const void *context, hebb_error *error)
     return true;
 }
 
-static bool write_pictures(FILE *file, const void *context, hebb_error *error)
+static bool write_pictures(FILE *file, const void *context, hebb_error *)
 {
-    (void)error;
     const cleaning *job = context;
     for (size_t p = 0; p < job->count; p++) {
         if (p > 0)
@@ -93,7 +90,7 @@ static file_writer *writer_for(const char *output)
         return write_csv;
     if (strcasecmp(ending, ".npy") == 0)
         return write_array;
-    return strcasecmp(ending, ".txt") == 0 ? write_pictures : NULL;
+    return strcasecmp(ending, ".txt") == 0 ? write_pictures : nullptr;
 }
 
 static bool clean_all(cleaning *job, hebb_error *error)
@@ -112,8 +109,8 @@ static bool recall_and_write(cleaning *job, const readout *how, const double *we
 {
     size_t n = job->scan.shape.columns * job->scan.shape.rows;
     size_t bytes = units_bytes(n, how);
-    void *room = memory_check((double)bytes, "recall", error) ? reserve(bytes, 1, error) : NULL;
-    job->row = room ? reserve(n, sizeof(double), error) : NULL;
+    void *room = memory_check((double)bytes, "recall", error) ? reserve(bytes, 1, error) : nullptr;
+    job->row = room ? reserve(n, sizeof(double), error) : nullptr;
     if (job->row)
         units_init(&job->memory, weights, n, how, room);
     bool done = job->row && clean_all(job, error) &&
@@ -128,7 +125,7 @@ static void point_out_scan(const char *inputs, const pattern_list *damaged, scan
 {
     if (!damaged->vectors || !scan.by_columns || scan.shape.columns == 1 || scan.shape.rows == 1)
         return;
-    notes said = {0};
+    notes said = {};
     notes_add(&said,
               "%s: each row is taken to run down a picture's columns, as the memory has "
               "patterns.scan = columns; if yours run along the rows, give them as pictures, or "

@@ -7,7 +7,7 @@
 typedef struct model model;
 
 /* `inputs` is any pattern file. The recalled patterns go to `output`, as CSV, .npy or, for .txt,
- * pictures; or as CSV to standard output if it is NULL. */
+ * pictures; or as CSV to standard output if it is null. */
 bool apply_memory(const model *saved, const double *weights, const char *inputs, const char *output,
                   hebb_error *error);
 

@@ -40,7 +40,7 @@ static bool add_entry(assignments *self, settings *all, const char *path, const 
     if (swept && !entry->key)
         return true;
     char *place = format_text(error, "%s:%zu", path, entry->line);
-    const char *origin = place ? store_copy(all, place, error) : NULL;
+    const char *origin = place ? store_copy(all, place, error) : nullptr;
     free(place);
     if (!origin)
         return false;
@@ -50,7 +50,7 @@ static bool add_entry(assignments *self, settings *all, const char *path, const 
         .section = entry->section,
         .key = entry->key,
         /* In a sweep, "0.1; 0.2" is a list gone wrong, and must not be read as 0.1 alone. */
-        .value = entry->key ? cut_comment(entry->value, swept) : NULL,
+        .value = entry->key ? cut_comment(entry->value, swept) : nullptr,
         .origin = origin,
         .folder = self->file.folder ? self->file.folder : self->current_folder,
         .in_file = true,
@@ -78,7 +78,7 @@ static bool add_option(assignments *self, settings *all, const char *word, hebb_
 
 bool assignments_read(assignments *self, settings *all, const options *from, hebb_error *error)
 {
-    *self = (assignments){.current_folder = getcwd(NULL, 0)};
+    *self = (assignments){.current_folder = getcwd(nullptr, 0)};
     if (from->config && !ini_read(&self->file, from->config, error))
         return false;
     self->items =

@@ -8,10 +8,10 @@
 
 typedef struct {
     const char *section; /* for a line of [sweep], that of the key that it sweeps */
-    char *key;           /* NULL for a heading */
+    char *key;           /* null for a heading */
     char *value;         /* trimmed and without its comment, but still quoted */
     const char *origin;  /* lives as long as the settings */
-    const char *folder;  /* where a relative path starts; NULL if the current one is gone */
+    const char *folder;  /* where a relative path starts; null if the current one is gone */
     bool in_file, swept;
 } assignment;
 

@@ -41,9 +41,10 @@ typedef struct {
 
 static bool parse_request(request *asked, int argc, char **argv, hebb_error *error)
 {
-    static const struct option known[] = {{"timeout", required_argument, NULL, 't'}, {0}};
+    static const struct option known[] = {{"timeout", required_argument, nullptr, 't'}, {}};
     const char *seconds = timeout.preset;
-    for (int option; (option = getopt_long(argc, argv, ":", known, NULL)) != -1; seconds = optarg)
+    for (int option; (option = getopt_long(argc, argv, ":", known, nullptr)) != -1;
+         seconds = optarg)
         if (option != 't')
             return REFUSE(error, "cannot use %s; the command is: " USAGE, argv[optind - 1]);
     parameter_value value;
@@ -82,9 +83,9 @@ static _Noreturn void be_child(const request *asked, examination *shared)
 static const char *likely_cause(const whereabouts *now)
 {
     if (!now->calling)
-        return "Check that its table of parameters ends with a row of {0}.";
+        return "Check that its table of parameters ends with a row of {}.";
     if (now->without_targets)
-        return "It declares .targets = HEBB_NONE, so the pointer to the targets is NULL. If it "
+        return "It declares .targets = HEBB_NONE, so the pointer to the targets is null. If it "
                "reads them, drop that declaration.";
     return "Check its indices and pointers, and that `memory` asks for all the state, digest and "
            "scratch that it uses.";
@@ -139,7 +140,7 @@ static bool supervise(const request *asked, examination *shared, hebb_error *err
 static bool check_plugin(const request *asked, hebb_error *error)
 {
     examination *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return FAIL(error, "cannot share memory with the checks: %s", strerror(errno));
     bool passed = supervise(asked, shared, error);

@@ -14,7 +14,7 @@ struct cluster {
 
     /* Then the leader calls this for each shift, and `dismiss` once at the end. */
     void (*lead_shift)(schedule *work);
-    void (*dismiss)(void);
+    void (*dismiss)();
 
     /* The others call this, which returns when they are dismissed. */
     void (*follow)(const experiment *plan);

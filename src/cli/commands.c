@@ -33,9 +33,9 @@ void print_notes(const notes *list)
 }
 
 /* Only the build of OpenBLAS that has threads of its own defines this. */
-__attribute__((weak)) int blas_thread_shutdown_(void);
+__attribute__((weak)) int blas_thread_shutdown_();
 
-static void prepare_process(void)
+static void prepare_process()
 {
     gsl_set_error_handler_off();
     team_set_size(team_size());

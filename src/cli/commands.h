@@ -6,7 +6,7 @@
 
 typedef struct cluster cluster;
 
-/* The whole program. `ranks` is NULL for one process. */
+/* The whole program. `ranks` is null for one process. */
 int dispatch(int argc, char **argv, const cluster *ranks);
 
 int run_command(int argc, char **argv, const cluster *ranks);

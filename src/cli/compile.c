@@ -41,7 +41,7 @@ static bool run_compiler(const char *const *words, hebb_error *error)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     pid_t child = 0;
-    int cause = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
+    int cause = posix_spawnp(&child, words[0], &actions, nullptr, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (cause != 0)
         return REFUSE(error,
@@ -61,12 +61,13 @@ static bool compile(const char *source, const char *object, hebb_error *error)
     if (!compiler)
         return false;
     const char *files[] = {
-        "-I", built_in_folder(BUILD_INCLUDE_DIR, INCLUDE_DIR), source, "-o", object, "-lm", NULL};
+        "-I",   built_in_folder(BUILD_INCLUDE_DIR, INCLUDE_DIR), source, "-o", object, "-lm",
+        nullptr};
     const char *words[MAX_COMPILER_WORDS + COUNT_OF(flags) + COUNT_OF(files)];
     size_t count = 0;
-    char *rest = NULL;
+    char *rest = nullptr;
     char *word = strtok_r(compiler, " ", &rest);
-    for (; word && count < MAX_COMPILER_WORDS; word = strtok_r(NULL, " ", &rest))
+    for (; word && count < MAX_COMPILER_WORDS; word = strtok_r(nullptr, " ", &rest))
         words[count++] = word;
     memcpy(words + count, flags, sizeof flags);
     memcpy(words + count + COUNT_OF(flags), files, sizeof files);

@@ -69,7 +69,7 @@ static void write_settings(FILE *to, const settings *all)
 
 char *settings_text(const settings *all, hebb_error *error)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *to = open_memstream(&text, &size);
     if (to)

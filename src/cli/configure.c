@@ -39,7 +39,7 @@ static bool refuse_section(const loader *self, const assignment *item, hebb_erro
 static bool refuse_key(const settings *all, const slot_table *table, const assignment *item,
                        hebb_error *error)
 {
-    const char *home = NULL; /* a key under the wrong heading is as common as a misspelt one */
+    const char *home = nullptr; /* a key under the wrong heading is as common as a misspelt one */
     for (const slot_table *other = all->tables; other && !home; other = other->next)
         if (other->in_use && !(table->rule && other->rule) && store_find_slot(other, item->key))
             home = other->name;
@@ -126,7 +126,7 @@ settings *settings_load(const options *from, bool with_rules, hebb_error *error)
 {
     loader self = {.all = store_new(error), .with_rules = with_rules};
     if (!self.all)
-        return NULL;
+        return nullptr;
     assignments given;
     bool loaded =
         assignments_read(&given, self.all, from, error) && load(&self, &given, from, error);
@@ -135,7 +135,7 @@ settings *settings_load(const options *from, bool with_rules, hebb_error *error)
     if (loaded)
         return self.all;
     store_free(self.all);
-    return NULL;
+    return nullptr;
 }
 
 void settings_free(settings *all)

@@ -2,7 +2,6 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 

@@ -29,7 +29,7 @@ bool identity_make(identity *self, const experiment *of, hebb_error *error)
     }
     if (self->text)
         self->fingerprint = hash_bytes(0, self->text, strlen(self->text));
-    return self->text != NULL;
+    return self->text != nullptr;
 }
 
 void identity_free(identity *self)
@@ -44,17 +44,17 @@ bool identity_stamp(const identity *self, const results_folder *folder, hebb_err
     return write_text_file(folder->work, IDENTITY_NAME, self->text, error);
 }
 
-/* NULL if it cannot be read. */
+/* null if it cannot be read. */
 static char *read_text_file(const char *folder, const char *name)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *file = fopen(path_in(folder, name).text, "r");
     if (!file)
-        return NULL;
+        return nullptr;
     if (getdelim(&text, &size, '\0', file) < 0) {
         free(text);
-        text = NULL;
+        text = nullptr;
     }
     fclose(file);
     return text;

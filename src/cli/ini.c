@@ -50,7 +50,7 @@ static void find_folder(ini_file *self, const char *path)
 {
     struct stat status;
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        self->folder = realpath(path, NULL);
+        self->folder = realpath(path, nullptr);
     if (self->folder) {
         char *slash = strrchr(self->folder, '/');
         slash[slash == self->folder] = '\0';
@@ -62,7 +62,7 @@ static char *next_line(char **rest)
 {
     char *line = *rest;
     if (!*line)
-        return NULL;
+        return nullptr;
     char *end = line + strcspn(line, "\r\n");
     *rest = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
     *end = '\0';
@@ -131,8 +131,8 @@ static bool split_lines(ini_file *self, const char *path, hebb_error *error)
     self->entries = reserve(MAX_INI_ENTRIES, sizeof *self->entries, error);
     if (!self->entries)
         return false;
-    char *rest = self->text, *line = NULL;
-    const char *section_name = NULL;
+    char *rest = self->text, *line = nullptr;
+    const char *section_name = nullptr;
     for (size_t number = 1; (line = next_line(&rest)); number++) {
         if (is_comment(line))
             continue;
@@ -162,7 +162,7 @@ static bool survives_iniparser(const char *value)
 /* iniparser loads by path only. */
 static dictionary *parse_clean_copy(const ini_file *self, hebb_error *error)
 {
-    dictionary *parsed = NULL;
+    dictionary *parsed = nullptr;
     FILE *copy = tmpfile();
     if (copy) {
         for (const ini_entry *entry = self->entries; entry < self->entries + self->count; entry++)
@@ -191,7 +191,7 @@ static void take_values(const ini_file *self, const dictionary *parsed)
             continue;
         char name[2 * MAX_INI_NAME + 2];
         snprintf(name, sizeof name, "%s:%s", entry->section, entry->key);
-        const char *value = iniparser_getstring(parsed, name, NULL);
+        const char *value = iniparser_getstring(parsed, name, nullptr);
         if (value)
             snprintf(entry->value, strlen(entry->value) + 1, "%s", value);
     }
@@ -199,7 +199,7 @@ static void take_values(const ini_file *self, const dictionary *parsed)
 
 bool ini_read(ini_file *self, const char *path, hebb_error *error)
 {
-    *self = (ini_file){0};
+    *self = (ini_file){};
     if (!read_text(self, path, error))
         return LOCATE(error, "%s", path);
     find_folder(self, path);

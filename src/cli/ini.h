@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     ini_entry *entries; /* in the order of the file, with no key twice in a section */
     size_t count;
-    char *folder; /* that holds the file; NULL for a pipe */
+    char *folder; /* that holds the file; null for a pipe */
     char *text;
 } ini_file;
 

@@ -2,7 +2,6 @@
 #include "cli/interrupt.h"
 
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/time.h>
@@ -53,35 +52,34 @@ void interrupt_compose(int argc, char **argv, const char *unnamed_folder)
     fclose(text);
 }
 
-void interrupt_explain(void)
+void interrupt_explain()
 {
-    ssize_t written = write(STDERR_FILENO, farewell, strlen(farewell));
-    (void)written;
+    [[maybe_unused]] ssize_t written = write(STDERR_FILENO, farewell, strlen(farewell));
 }
 
 static void on_signal(int number)
 {
     int none = 0;
     if (atomic_compare_exchange_strong(&stop_signal, &none, number)) {
-        setitimer(ITIMER_REAL, &PATIENCE, NULL);
+        setitimer(ITIMER_REAL, &PATIENCE, nullptr);
         return;
     }
     interrupt_explain();
     _exit(SIGNALLED + stop_signal);
 }
 
-void interrupt_watch(void)
+void interrupt_watch()
 {
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, hangup;
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGALRM, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    sigaction(SIGALRM, &action, nullptr);
     /* Under nohup, a hang-up stays ignored. */
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        sigaction(SIGHUP, &action, NULL);
+    if (sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaction(SIGHUP, &action, nullptr);
 }
 
-void interrupt_heeded(void)
+void interrupt_heeded()
 {
     alarm(0);
 }

@@ -13,15 +13,15 @@ extern atomic_int stop_signal;
 
 /* From here on, a signal sets stop_signal. A second one ends the process at once, and so does the
  * first if the work has not paused within moments. */
-void interrupt_watch(void);
+void interrupt_watch();
 
 /* The work has paused, so let the save take the time that it needs. */
-void interrupt_heeded(void);
+void interrupt_heeded();
 
-/* Keeps the command that goes on. `unnamed_folder` is NULL if the arguments name the folder. */
+/* Keeps the command that goes on. `unnamed_folder` is null if the arguments name the folder. */
 void interrupt_compose(int argc, char **argv, const char *unnamed_folder);
 
 /* Prints that command. */
-void interrupt_explain(void);
+void interrupt_explain();
 
 #endif

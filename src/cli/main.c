@@ -3,5 +3,5 @@
 
 int main(int argc, char **argv)
 {
-    return dispatch(argc, argv, NULL);
+    return dispatch(argc, argv, nullptr);
 }

@@ -52,7 +52,7 @@
 static bool is_free(const char *name, hebb_error *error)
 {
     suggestion taken = {.typed = name};
-    notes rules = {0};
+    notes rules = {};
     plugin_names(&rules);
     for (size_t i = 0; i < rules.count; i++)
         suggestion_offer(&taken, rules.lines[i]);

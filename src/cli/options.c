@@ -17,12 +17,12 @@ enum {
 };
 
 static const struct option long_options[] = {
-    {"config", required_argument, NULL, 'c'},  {"plugin", required_argument, NULL, PLUGIN},
-    {"set", required_argument, NULL, SET},     {"output", required_argument, NULL, 'o'},
-    {"threads", required_argument, NULL, 'j'}, {"quiet", no_argument, NULL, 'q'},
-    {"no-plots", no_argument, NULL, NO_PLOTS}, {"force", no_argument, NULL, FORCE},
-    {"resume", no_argument, NULL, RESUME},     {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, VERSION},   {0},
+    {"config", required_argument, nullptr, 'c'},  {"plugin", required_argument, nullptr, PLUGIN},
+    {"set", required_argument, nullptr, SET},     {"output", required_argument, nullptr, 'o'},
+    {"threads", required_argument, nullptr, 'j'}, {"quiet", no_argument, nullptr, 'q'},
+    {"no-plots", no_argument, nullptr, NO_PLOTS}, {"force", no_argument, nullptr, FORCE},
+    {"resume", no_argument, nullptr, RESUME},     {"help", no_argument, nullptr, 'h'},
+    {"version", no_argument, nullptr, VERSION},   {},
 };
 
 void options_describe(const options *self)
@@ -149,7 +149,7 @@ bool options_parse(options *self, int argc, char **argv, hebb_error *error)
 
     optind = 0; /* starts getopt afresh */
     int code = 0;
-    for (int at = 1; (code = getopt_long(argc, argv, "+:c:o:j:qh", long_options, NULL)) != -1;
+    for (int at = 1; (code = getopt_long(argc, argv, "+:c:o:j:qh", long_options, nullptr)) != -1;
          at = optind)
         if (!take_option(self, code, argv[at], error))
             return false;
@@ -166,5 +166,5 @@ void options_free(options *self)
 {
     free((void *)self->plugins);
     free((void *)self->assignments);
-    *self = (options){0};
+    *self = (options){};
 }

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 typedef struct {
-    const char *config, *output; /* NULL if not given */
+    const char *config, *output; /* null if not given */
     const char **plugins;        /* each --plugin as typed, perhaps a comma list */
     size_t plugin_count;
     const char **assignments; /* each --set */

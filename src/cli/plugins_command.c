@@ -85,7 +85,7 @@ static void print_fact(const layout *as, const char *label, const char *quote, c
 static bool describe(const plugin *one, const layout *as, hebb_error *error)
 {
     rule_values defaults;
-    if (!rule_values_parse(one, NULL, &defaults, error))
+    if (!rule_values_parse(one, nullptr, &defaults, error))
         return false;
     hebb_traits traits = rule_traits(one, &defaults);
     printf("%s%s%s%s\n\n", as->title, one->rule.name, one->rule.summary ? as->after_title : "",
@@ -140,7 +140,7 @@ static bool print_plugins(const char *word, hebb_error *error)
         plugin one;
         return plugin_from_word(&one, word, error) && describe(&one, &terminal, error);
     }
-    notes names = {0};
+    notes names = {};
     plugin_names(&names);
     bool done = true;
     if (word)

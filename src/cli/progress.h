@@ -2,8 +2,6 @@
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
-#include <stdbool.h>
-
 typedef struct {
     bool wanted, shown;
     double start, share_at_start; /* a resumed run does not start from 0 */

@@ -23,13 +23,13 @@ static decimal decimal_of(double number)
     int places = -1;
     do
         snprintf(text, sizeof text, "%.*e", ++places, number);
-    while (strtod(text, NULL) != number);
+    while (strtod(text, nullptr) != number);
 
-    char *point = strchr(text, '.'), *end = NULL;
+    char *point = strchr(text, '.'), *end = nullptr;
     if (point)
         memmove(point, point + 1, strlen(point));
     int64_t digits = strtoll(text, &end, 10);
-    return (decimal){digits, (int)strtol(end + 1, NULL, 10) - places};
+    return (decimal){digits, (int)strtol(end + 1, nullptr, 10) - places};
 }
 
 static bool rescale(decimal from, int exponent, int64_t *digits)
@@ -104,7 +104,7 @@ uint64_t range_count(const range *self)
 static void format_multiple(const range *self, int64_t digits, char text[VALUE_TEXT_SIZE])
 {
     snprintf(text, VALUE_TEXT_SIZE, "%" PRId64 "e%d", digits, self->exponent);
-    parameter_format(&any_number, strtod(text, NULL), text);
+    parameter_format(&any_number, strtod(text, nullptr), text);
 }
 
 void range_value(const range *self, uint64_t k, char text[VALUE_TEXT_SIZE])

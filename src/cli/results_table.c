@@ -26,19 +26,19 @@ bool same_task(const series *a, const series *b)
     return a->lead == b->lead && strcmp(a->values, b->values) == 0;
 }
 
-/* The next series of the task, or NULL. */
+/* The next series of the task, or null. */
 static const series *next_of(const task *self, const series *after)
 {
     const series *end = self->results->series + self->results->series_count;
     while (++after < end)
         if (same_task(after, self->first))
             return after;
-    return NULL;
+    return nullptr;
 }
 
 static void survey_task(task *self)
 {
-    const series *first = self->first, *previous = NULL;
+    const series *first = self->first, *previous = nullptr;
     for (const series *one = first; one; previous = one, one = next_of(self, one)) {
         self->count++;
         self->rules += !previous || previous->rule != one->rule;
@@ -170,7 +170,7 @@ static void print_heading(const task *self)
 
 static void print_tally(const task *self)
 {
-    size_t counts[UNDETERMINED + 1] = {0};
+    size_t counts[UNDETERMINED + 1] = {};
     for (const series *one = self->first; one; one = next_of(self, one))
         counts[findings_of(one).verdict]++;
     printf("  The best %zu of %zu series; summary.json has all", self->shown_count, self->count);
@@ -186,7 +186,7 @@ static void print_tally(const task *self)
 /* One line for each rule, from the first of its rows that has one. */
 static void print_automatic_rates(const task *self)
 {
-    const series *told = NULL;
+    const series *told = nullptr;
     for (size_t k = 0; k < self->shown_count; k++) {
         const series *one = self->shown[k];
         if (!one->automatic_rate || one->traits.no_rate || (told && told->rule == one->rule))
@@ -208,7 +208,7 @@ void print_task(const experiment *results, const series *first)
     survey_task(&self);
     choose_rows(&self);
 
-    text_table table = {0};
+    text_table table = {};
     for (size_t k = 0; k < self.shown_count; k++)
         put_row(&table, &self, self.shown[k]);
     print_heading(&self);

@@ -16,16 +16,16 @@ enum {
     ALL_DIVERGED = 3 /* an exit status */
 };
 
-static const double SHIFT_SECONDS = 0.25;
+constexpr double SHIFT_SECONDS = 0.25;
 
 /* Results that took longer than this are worth waiting for the disk. */
-static const double WORTH_SYNCING = 10;
+constexpr double WORTH_SYNCING = 10;
 
 typedef struct {
     int argc;
     char **argv;
     options options;
-    const cluster *cluster; /* NULL for one process */
+    const cluster *cluster; /* null for one process */
     settings *settings;
     experiment experiment;
     identity identity;
@@ -79,7 +79,7 @@ static bool write_results(run *self, hebb_error *error)
     const experiment *results = &self->experiment;
     report_request report = {results, self->options.config, self->identity.config,
                              !self->options.no_plots};
-    notes warnings = {0};
+    notes warnings = {};
     bool ok = write_text_file(staging, CONFIG_NAME, self->identity.config, error) &&
               write_tables(staging, results, error) && write_best_series(staging, results, error) &&
               report_write(staging, &report, &warnings, error) &&
@@ -131,7 +131,7 @@ static int train_and_write(run *self, bool resumed, hebb_error *error)
     if (stop_signal && !self->schedule.failed)
         return stop_for_signal(self, error);
     /* The results are whole, so a save that failed on its way no longer matters. */
-    saver_wait(&self->saver, &(hebb_error){0});
+    saver_wait(&self->saver, &(hebb_error){});
     bool durable = resumed || seconds_now() - start > WORTH_SYNCING;
     return ok && folder_publish(&self->folder, durable, error) ? conclude(self)
                                                                : print_error(error);
@@ -140,7 +140,7 @@ static int train_and_write(run *self, bool resumed, hebb_error *error)
 static int run_in_folder(run *self, hebb_error *error)
 {
     holding found = HOLDS_NOTHING;
-    interrupt_compose(self->argc, self->argv, self->options.output ? NULL : self->folder.path);
+    interrupt_compose(self->argc, self->argv, self->options.output ? nullptr : self->folder.path);
     interrupt_watch();
     if (self->options.resume && !identity_check(&self->identity, &self->folder, &found, error))
         return print_error(error);

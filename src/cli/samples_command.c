@@ -48,7 +48,7 @@ static bool write_samples(FILE *file, const exporting *job, bool targets, hebb_e
     for (uint64_t first = 0; first < job->plan.samples && !ferror(file); first += job->piece) {
         size_t count = smaller(job->piece, job->plan.samples - first);
         if (!source_draw(job->from, run_stream(&job->plan, 0), first, count, job->inputs,
-                         targets ? job->targets : NULL))
+                         targets ? job->targets : nullptr))
             return FAIL(error, "out of memory while drawing samples");
         write_values(file, job->from, targets ? facts->target : facts->input,
                      targets ? job->targets : job->inputs, count * width);
@@ -66,9 +66,8 @@ static bool write_targets(FILE *file, const void *job, hebb_error *error)
     return write_samples(file, job, true, error);
 }
 
-static bool write_optimum(FILE *file, const void *context, hebb_error *error)
+static bool write_optimum(FILE *file, const void *context, hebb_error *)
 {
-    (void)error;
     const exporting *job = context;
     const hebb_source *facts = &job->from->facts;
     const hebb_sparse *optimum = facts->optimum;
@@ -182,10 +181,11 @@ static bool export_samples(settings *all, const options *given, notes *warnings,
     /* As for the source's default rules: a memory sees each pattern once. */
     hebb_traits traits = {.targets = job.with_targets ? HEBB_ANY : HEBB_NONE,
                           .one_pass = type == &patterns_source};
-    _Alignas(64) char config[SOURCE_CONFIG_BYTES] = {0};
+    alignas(64) char config[SOURCE_CONFIG_BYTES] = {};
     source_context context = {.notes = warnings};
-    source *from =
-        type->configure(&view, &traits, config, error) ? type->open(config, &context, error) : NULL;
+    source *from = type->configure(&view, &traits, config, error)
+                       ? type->open(config, &context, error)
+                       : nullptr;
     job.from = from;
     bool done =
         from && run_plan_read(&view, from, &traits, &job.plan, error) && write_files(&job, error);
@@ -232,8 +232,8 @@ static bool obey(const options *given, notes *warnings, hebb_error *error)
 
 int samples_command(int argc, char **argv)
 {
-    options given = {0};
-    notes warnings = {0};
+    options given = {};
+    notes warnings = {};
     hebb_error error;
     bool done = options_parse(&given, argc, argv, &error) && obey(&given, &warnings, &error);
     print_notes(&warnings);

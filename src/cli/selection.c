@@ -12,7 +12,7 @@ static const source_type *source_with_section(const char *name)
         for (const section *const *part = (*type)->sections; *part; part++)
             if (strcasecmp((*part)->name, name) == 0)
                 return *type;
-    return NULL;
+    return nullptr;
 }
 
 void offer_built_in_sections(suggestion *best)
@@ -26,7 +26,7 @@ void offer_built_in_sections(suggestion *best)
 
 bool select_source(settings *all, const assignments *given, hebb_error *error)
 {
-    const assignment *first = NULL;
+    const assignment *first = nullptr;
     all->source = source_types[0];
     for (const assignment *item = given->items; item < given->items + given->count; item++) {
         const source_type *type = source_with_section(item->section);
@@ -98,7 +98,7 @@ static bool add_rules(settings *all, const char *list, rule_loader *load, hebb_e
 
 static const assignment *last_rule_list(const assignments *given)
 {
-    const assignment *last = NULL;
+    const assignment *last = nullptr;
     for (const assignment *item = given->items; item < given->items + given->count; item++)
         if (item->key && !item->swept && strcasecmp(item->section, "run") == 0 &&
             strcasecmp(item->key, "plugins") == 0)
@@ -126,7 +126,7 @@ slot_table *add_idle_rule(settings *all, const char *name, hebb_error *error)
 {
     plugin *rule = store_allocate(all, 1, sizeof *rule, error);
     if (!rule || !plugin_find(rule, name, error))
-        return NULL;
+        return nullptr;
     return add_rule_section(all, rule, false, error);
 }
 
@@ -138,7 +138,7 @@ bool list_rule_names(settings *all, const assignments *given, notes *names, hebb
     if (!rest)
         return false;
     rest = unquote(rest);
-    char *word = NULL;
+    char *word = nullptr;
     for (size_t k = 0; k < MAX_RULES && (word = next_item(&rest)); k++)
         notes_add(names, "%s", unquote(word));
     return true;

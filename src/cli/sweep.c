@@ -155,15 +155,15 @@ static bool add_item(expansion *self, char *item, hebb_error *error)
 /* Returns the tidied list. */
 static const char *add_items(expansion *self, char *list, hebb_error *error)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     self->tidy = open_memstream(&text, &size);
     bool done = true;
-    for (char *item = NULL; self->tidy && done && (item = next_item(&list));)
+    for (char *item = nullptr; self->tidy && done && (item = next_item(&list));)
         done = add_item(self, item, error);
     if (!close_text(self->tidy, &text))
         done = FAIL(error, "out of memory for the sweep");
-    const char *kept = done ? store_copy(self->all, text, error) : NULL;
+    const char *kept = done ? store_copy(self->all, text, error) : nullptr;
     free(text);
     return kept;
 }
@@ -202,7 +202,7 @@ static bool add_axis(settings *all, const sweep_line *line, hebb_error *error)
         return setting_blame(&self.blank, error);
 
     self.values = store_allocate(all, count, sizeof *self.values, error);
-    key->sweep_text = self.values ? add_items(&self, list, error) : NULL;
+    key->sweep_text = self.values ? add_items(&self, list, error) : nullptr;
     if (!key->sweep_text)
         return false;
     if (!check_distinct(&self, error))

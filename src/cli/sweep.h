@@ -9,7 +9,7 @@ typedef struct {
     const assignment *from;
 } sweep_line;
 
-/* Start from {0}. */
+/* Start from {}. */
 typedef struct {
     sweep_line lines[MAX_AXES];
     size_t count;

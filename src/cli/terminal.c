@@ -73,7 +73,7 @@ static void print_remarks(FILE *to, const experiment *results, remarker *remark_
     const char *gap = to == stdout ? "\n" : "";
     const series *one = results->series, *end = one + results->series_count;
     while (one < end) {
-        remark remarks[KINDS] = {0};
+        remark remarks[KINDS] = {};
         for (size_t rule = one->rule; one < end && one->rule == rule; one++) {
             char text[REMARK_SIZE];
             size_t kind = remark_on(one, text);

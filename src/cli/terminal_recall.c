@@ -92,7 +92,7 @@ static bool print_series(const experiment *results, const series *of, hebb_error
     const source *from = experiment_borrow_source(results, of, error);
     if (!from)
         return false;
-    gallery pictures = {0};
+    gallery pictures = {};
     bool done = !worth_showing(from) || gallery_make(&pictures, from, of, of->weights.first, error);
     experiment_return_source(results, from);
     if (pictures.pixels) {

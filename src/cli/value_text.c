@@ -58,7 +58,7 @@ char *next_item(char **list)
 {
     char *item = skip_blanks(*list);
     if (!*item)
-        return NULL;
+        return nullptr;
     char *end = strchrnul(skip_quotation(item), ',');
     *list = *end ? end + 1 : end;
     *end = '\0';
@@ -115,7 +115,7 @@ static char *absolute_path(const char *path, const char *folder, hebb_error *err
         return format_text(error, "%s", path);
     if (!folder) {
         error_set(error, HEBB_MISTAKE, "the current folder is gone; give the whole path");
-        return NULL;
+        return nullptr;
     }
     while (strncmp(path, "./", 2) == 0)
         path += 2;

@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct {
-    _Alignas(64) double of[WIDTH];
+    alignas(64) double of[WIDTH];
 } strip;
 
 /* Entry k of a table takes the rows whose bits are set in k, and `off` times the others. */
@@ -96,7 +96,7 @@ HEBB_VECTORISED static void count_triangle(double *c, size_t stride, hebb_packed
 {
     double rise = 1 - x.off, own[SPAN];
     for (size_t t = 0; t < x.values; t++, c += stride) {
-        int32_t both[SPAN] = {0};
+        int32_t both[SPAN] = {};
         for (size_t w = 0; w < pieces(inputs, HEBB_WORD_BITS); w++)
             for (size_t k = 0; k <= t; k++)
                 both[k] +=

@@ -7,7 +7,7 @@
 #include <strings.h>
 
 /* OpenBLAS's own header clashes with GSL's. */
-const char *openblas_get_corename(void);
+const char *openblas_get_corename();
 
 /* Both steps may be 1 in a single row or column, and BLAS checks the stride even then. */
 static bool lies_by_rows(hebb_matrix m)
@@ -58,7 +58,7 @@ static blas_kernels kernels_named(const char *core)
     return BLAS_OTHER;
 }
 
-blas_kernels blas_in_use(void)
+blas_kernels blas_in_use()
 {
     static _Atomic blas_kernels known;
     if (!known)

@@ -23,6 +23,6 @@ typedef enum {
     BLAS_AVX512 /* multiplies small matrices where they lie */
 } blas_kernels;
 
-blas_kernels blas_in_use(void);
+blas_kernels blas_in_use();
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <hebbsim/rule.h>
 
-/* As `predict`, and unless `classes` is NULL, fills it with each row's most active unit, or the
+/* As `predict`, and unless `classes` is null, fills it with each row's most active unit, or the
  * first of equals. Where the activation is a step, the net input decides. */
 bool predict_classes(hebb_activation activation, hebb_matrix weights, hebb_matrix x, double *y,
                      uint32_t *classes);

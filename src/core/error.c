@@ -46,7 +46,7 @@ void notes_add(notes *list, const char *format, ...)
         return;
 
     char **lines =
-        has_line(list, line) ? NULL : reallocarray(list->lines, list->count + 1, sizeof *lines);
+        has_line(list, line) ? nullptr : reallocarray(list->lines, list->count + 1, sizeof *lines);
     if (!lines) {
         free(line);
         return;
@@ -60,5 +60,5 @@ void notes_free(notes *list)
     for (size_t i = 0; i < list->count; i++)
         free(list->lines[i]);
     free(list->lines);
-    *list = (notes){0};
+    *list = (notes){};
 }

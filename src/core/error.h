@@ -25,7 +25,7 @@ static inline const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-/* Things that the user should hear, though the run goes on. Start from {0}. */
+/* Things that the user should hear, though the run goes on. Start from {}. */
 typedef struct {
     char **lines;
     size_t count;

@@ -11,7 +11,7 @@ enum {
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
     /* Independent lanes, since one chain of multiplications would leave the processor waiting. */
-    uint64_t lanes[LANES] = {0}, words[LANES];
+    uint64_t lanes[LANES] = {}, words[LANES];
     const char *next = bytes;
     size_t left = size;
     for (; left >= sizeof words; left -= sizeof words, next += sizeof words) {

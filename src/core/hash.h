@@ -2,7 +2,6 @@
 #ifndef CORE_HASH_H
 #define CORE_HASH_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -16,7 +16,7 @@ enum {
     ANNEAL_PER_INPUT = 20
 };
 
-static const double DIVERGED_NORM2 = 1e30;
+constexpr double DIVERGED_NORM2 = 1e30;
 
 static bool assign(const plugin *from, const char *assignment, rule_values *values, bool *given,
                    hebb_error *error)
@@ -41,7 +41,7 @@ bool rule_values_parse(const plugin *from, const char *const *settings, rule_val
                        hebb_error *error)
 {
     bool given[COUNT_OF(values->of)] = {false};
-    *values = (rule_values){0};
+    *values = (rule_values){};
     for (size_t k = 0; from->parameters[k].name; k++) {
         parameter_value value;
         if (!parameter_parse(&from->parameters[k], from->parameters[k].preset, &value, error))
@@ -82,7 +82,7 @@ static hebb_setup setup_from(const plugin *from, const rule_values *values, bool
 static bool choose_automatic_values(learner *self, const plugin *from, hebb_error *error)
 {
     hebb_setup *setup = &self->setup;
-    const char *refusal = self->rule->prepare ? self->rule->prepare(setup) : NULL;
+    const char *refusal = self->rule->prepare ? self->rule->prepare(setup) : nullptr;
     if (refusal)
         return REFUSE(error, "%s: %s", self->rule->name, refusal);
 
@@ -130,7 +130,7 @@ static size_t choose_panel_units(const method *by, size_t outputs)
 
 static hebb_memory choose_memory(const learner *self)
 {
-    hebb_memory memory = self->rule->memory ? self->rule->memory(&self->setup) : (hebb_memory){0};
+    hebb_memory memory = self->rule->memory ? self->rule->memory(&self->setup) : (hebb_memory){};
     if (self->rule->gain || memory.panel_units == 0)
         memory.panel_units = choose_panel_units(self->method, self->outputs);
     if (self->rule->gain)

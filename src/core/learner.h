@@ -25,7 +25,7 @@ typedef struct {
     double norm2_limit;   /* of a panel's stored weights, past which they have diverged */
 } learner;
 
-/* The defaults, then each "key=value" in `settings`, which is NULL or ends with NULL. */
+/* The defaults, then each "key=value" in `settings`, which is null or ends with null. */
 bool rule_values_parse(const plugin *from, const char *const *settings, rule_values *values,
                        hebb_error *error);
 

@@ -44,9 +44,8 @@ HEBB_VECTORISED static bool any_not_binary(const double *values, size_t count)
     return found;
 }
 
-static void screen_piece(void *context, size_t index, void *scratch)
+static void screen_piece(void *context, size_t index, void *)
 {
-    (void)scratch;
     screening *job = context;
     const double *piece = job->values + index * SCREENED_AT_ONCE;
     size_t count = smaller(SCREENED_AT_ONCE, job->count - index * SCREENED_AT_ONCE);
@@ -58,7 +57,7 @@ static bool surely_sound(const double *values, size_t count, hebb_signal signal)
 {
     screening job = {.values = values, .count = count, .binary = signal == HEBB_BINARY};
     if (count <= SCREENED_AT_ONCE)
-        screen_piece(&job, 0, NULL);
+        screen_piece(&job, 0, nullptr);
     else
         team_for(pieces(count, SCREENED_AT_ONCE), 0, screen_piece, &job);
     return !job.suspect;
@@ -135,7 +134,7 @@ hebb_network *hebb_network_new(const char *rule, const hebb_samples *typical,
 {
     hebb_network *self = allocate(1, sizeof *self, error);
     if (!self)
-        return NULL;
+        return nullptr;
     team_set_size(team_size());
     rule_values values;
     bool ok = (strchr(rule, '/') ? plugin_load : plugin_find)(&self->plugin, rule, error) &&
@@ -146,7 +145,7 @@ hebb_network *hebb_network_new(const char *rule, const hebb_samples *typical,
               make_room(self, error);
     if (!ok) {
         hebb_network_free(self);
-        return NULL;
+        return nullptr;
     }
     start(self, typical);
     return self;
@@ -180,7 +179,7 @@ static size_t train_some(hebb_network *self, const hebb_samples *samples, size_t
             .seen = self->seen + next - first,
             .count = smaller(HEBB_MAX_BATCH, samples->count - next),
             .inputs = samples->x + next * samples->inputs,
-            .targets = samples->t ? samples->t + next * samples->outputs : NULL,
+            .targets = samples->t ? samples->t + next * samples->outputs : nullptr,
         };
     if (!network_train(&self->learner, self->network, batches, count, self->work))
         return 0;

@@ -30,9 +30,8 @@ void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_ma
         blas_product(whole);
 }
 
-static void multiply_tile(void *context, size_t index, void *scratch)
+static void multiply_tile(void *context, size_t index, void *)
 {
-    (void)scratch;
     const product *p = context;
     size_t across = pieces(p->b.columns, TILE_COLUMNS);
     size_t row = index / across * TILE_ROWS, column = index % across * TILE_COLUMNS;
@@ -50,9 +49,8 @@ void multiply(double *c, size_t stride, double keep, double scale, hebb_matrix a
 }
 
 /* One band of the lower triangle and its mirror image. The longest bands go first. */
-static void gram_band(void *context, size_t index, void *scratch)
+static void gram_band(void *context, size_t index, void *)
 {
-    (void)scratch;
     const product *p = context;
     size_t size = p->stride, first = (pieces(size, GRAM_TILE) - 1 - index) * GRAM_TILE;
     hebb_matrix band = some_rows(p->a, first, GRAM_TILE);

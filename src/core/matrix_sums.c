@@ -6,7 +6,7 @@ INLINED double sum_terms(const double *a, const double *b, size_t count, bool of
 {
 #define TERM(x, y) (of_gaps ? ((x) - (y)) * ((x) - (y)) : (x) * (y))
     const quad *x = (const quad *)a, *y = (const quad *)b, *end = x + count / 4;
-    quad first = {0}, second = {0}, third = {0}, fourth = {0};
+    quad first = {}, second = {}, third = {}, fourth = {};
     for (; end - x >= 4; x += 4, y += 4) {
         first += TERM(x[0], y[0]);
         second += TERM(x[1], y[1]);

@@ -31,7 +31,7 @@ void *reserve(size_t count, size_t size, hebb_error *error);
 /* A formatted string, released with free(). */
 PRINTF_LIKE(2) char *format_text(hebb_error *error, const char *format, ...);
 
-/* Cuts one block into aligned parts. With a NULL base it only adds up their sizes. */
+/* Cuts one block into aligned parts. With a null base it only adds up their sizes. */
 typedef struct {
     char *base;
     size_t used;
@@ -40,7 +40,7 @@ typedef struct {
 void *carve(carver *block, size_t count, size_t size);
 
 /* Bytes that may still be allocated, under the machine's memory, rlimits and cgroups. */
-double memory_available(void);
+double memory_available();
 
 /* Refuses, with both figures, if `what` needs more than that. A double cannot overflow. */
 bool memory_check(double bytes, const char *what, hebb_error *error);

@@ -11,7 +11,7 @@
 
 /* Address space that each thread maps and mostly leaves untouched: OpenBLAS's buffer, an arena of
  * malloc's, and a stack. OpenBLAS retries for ever if it cannot have its share. */
-static const double THREAD_MAPPINGS = (128 + 64 + 8) * 1048576.0;
+constexpr double THREAD_MAPPINGS = (128 + 64 + 8) * 1048576.0;
 
 /* The number after `label` at the start of a line, or NAN. */
 static double read_figure(const char *path, const char *label)
@@ -58,7 +58,7 @@ static double limit_along(const char *mount, char *group, const char *file)
     return least;
 }
 
-static double cgroup_limit(void)
+static double cgroup_limit()
 {
     FILE *file = fopen("/proc/self/cgroup", "r");
     if (!file)
@@ -77,12 +77,12 @@ static double cgroup_limit(void)
     return least;
 }
 
-static double left_under_rlimits(void)
+static double left_under_rlimits()
 {
     return fmin(left_under_rlimit(RLIMIT_AS, "VmSize:"), left_under_rlimit(RLIMIT_DATA, "VmData:"));
 }
 
-double memory_available(void)
+double memory_available()
 {
     /* fmin passes over a NAN, so an account that is missing sets no limit. */
     double left = fmin(INFINITY, 1024 * read_figure("/proc/meminfo", "MemAvailable:"));

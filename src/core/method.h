@@ -74,7 +74,7 @@ static inline questions questions_on(const learner *by, const staged_batch *stag
     const double *targets = staged->batch.targets;
     *step = (hebb_step){
         .units = panel->units, .state = panel->state, .parameters = by->setup.parameters};
-    return (questions){by->rule->gain, targets ? targets + panel->first : NULL,
+    return (questions){by->rule->gain, targets ? targets + panel->first : nullptr,
                        staged->rates,  staged->norms2,
                        by->outputs,    step};
 }

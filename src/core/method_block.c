@@ -18,7 +18,7 @@ enum {
     SUMMING_PANEL = 128,
     SHORT_SUMS = 128, /* inputs, up to which sums go in short blocks */
 };
-_Static_assert((int)MOST_THIN_SIDE <= (int)MOST_BLOCK, "a block must fit its room");
+static_assert((int)MOST_THIN_SIDE <= (int)MOST_BLOCK, "a block must fit its room");
 
 /* Rows of `width` numbers, one for each sample of a block. */
 typedef struct {
@@ -125,7 +125,7 @@ INLINED bool ask_gains(const learner *by, const staged_batch *staged, const hebb
                        size_t first, block b, bool uses_net)
 {
     size_t gram_width = uses_net ? block_samples(staged) : 0;
-    questions ask = questions_on(by, staged, panel, &(hebb_step){0});
+    questions ask = questions_on(by, staged, panel, &(hebb_step){});
     for (size_t t = 0; t < b.count; t++) {
         double *gain = b.gain + t * b.width, *keep = b.keep + (b.shrinks ? t * b.width : 0);
         if (uses_net)
@@ -170,7 +170,7 @@ static void learn_block(const learner *by, const staged_batch *staged, const heb
 {
     size_t n = by->inputs, units = panel->stride;
     find_gains(by, staged, panel, first, b);
-    const double *keep = b->shrinks ? gather_keeps(b) : NULL;
+    const double *keep = b->shrinks ? gather_keeps(b) : nullptr;
     hebb_matrix gains = hebb_view(b->gain, b->count, units, b->width);
     if (!staged->packed) {
         hebb_matrix g = block_of(by, transformed_inputs(by, staged), first, b->count);

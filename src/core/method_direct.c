@@ -20,7 +20,7 @@ INLINED void learn_lanes(double *restrict w, size_t stride, size_t inputs, const
                          const double *next, const double *restrict gain,
                          const double *restrict keep, double *restrict net)
 {
-    double sum[HEBB_LANES] = {0};
+    double sum[HEBB_LANES] = {};
     for (size_t j = 0; j < inputs; j++, w += stride) {
         double g_j = g[j], next_j = next[j];
 #pragma omp simd
@@ -37,7 +37,7 @@ INLINED void learn_lanes(double *restrict w, size_t stride, size_t inputs, const
 INLINED double learn_row(double *restrict w, size_t inputs, const double *g, const double *next,
                          double gain, double keep)
 {
-    quad early = {0}, late = {0};
+    quad early = {}, late = {};
     double rest = 0;
     size_t j = 0;
     for (; j + 4 <= inputs; j += 4) {
@@ -78,7 +78,7 @@ INLINED double learn_short_row(double *restrict w, size_t inputs, const double *
 INLINED void learn_quad(double *restrict w, size_t inputs, const double *g, const double *next,
                         const volatile double *gains, const volatile double *keeps, double *net)
 {
-    quad gain = ONE_BY_ONE(gains), keep = ONE_BY_ONE(keeps), before = {0};
+    quad gain = ONE_BY_ONE(gains), keep = ONE_BY_ONE(keeps), before = {};
     double overlap = 0;
     for (size_t j = 0; j < inputs; j++, w += HEBB_LANES) {
         before += *(quad *)w * next[j];
@@ -100,8 +100,8 @@ INLINED void train_directly(const learner *by, const staged_batch *staged, hebb_
 {
     size_t n = by->inputs, count = staged->batch.count;
     const double *inputs = staged->batch.inputs, *transformed = transformed_inputs(by, staged);
-    _Alignas(64) double net[WIDE_PANEL], gain[WIDE_PANEL] = {0}, keep[WIDE_PANEL];
-    questions ask = questions_on(by, staged, &panel, &(hebb_step){0});
+    alignas(64) double net[WIDE_PANEL], gain[WIDE_PANEL] = {}, keep[WIDE_PANEL];
+    questions ask = questions_on(by, staged, &panel, &(hebb_step){});
 
     /* Step 0 has no gain. It only finds the first net input. */
     for (size_t step = 0; step <= count; step++) {
@@ -128,9 +128,8 @@ INLINED void train_directly(const learner *by, const staged_batch *staged, hebb_
 }
 
 HEBB_VECTORISED static void train_few_inputs(const learner *by, const staged_batch *staged,
-                                             const hebb_panel *panel, void *scratch)
+                                             const hebb_panel *panel, void *)
 {
-    (void)scratch;
     if (panel->units <= NARROW_PANEL)
         train_directly(by, staged, *panel, BY_QUAD);
     else
@@ -138,9 +137,8 @@ HEBB_VECTORISED static void train_few_inputs(const learner *by, const staged_bat
 }
 
 HEBB_VECTORISED static void train_few_units(const learner *by, const staged_batch *staged,
-                                            const hebb_panel *panel, void *scratch)
+                                            const hebb_panel *panel, void *)
 {
-    (void)scratch;
     if (by->inputs <= SHORT_ROW && panel->units == 1)
         train_directly(by, staged, *panel, BY_SHORT_ROW);
     else

@@ -70,8 +70,8 @@ void network_lay_out(learner *by)
     size_t units = by->memory.panel_units;
     by->panels = pieces(by->outputs, units);
     by->panel_doubles = by->inputs * (by->memory.by_input ? round_up(units, HEBB_LANES) : units);
-    by->network_bytes = parts_of(by, NULL).bytes;
-    by->batch_bytes = lay_out_batch(by, NULL, &(staged_batch){0});
+    by->network_bytes = parts_of(by, nullptr).bytes;
+    by->batch_bytes = lay_out_batch(by, nullptr, &(staged_batch){});
     by->scratch_bytes =
         larger(by->method->scratch_bytes, larger(by->memory.scratch, by->memory.read_scratch));
 }
@@ -138,7 +138,7 @@ static void stage_batch(void *context, size_t index, void *scratch)
         .seen = given->seen,
         .count = given->count,
         .inputs = given->inputs,
-        .targets = by->traits.targets == HEBB_NONE ? NULL : given->targets,
+        .targets = by->traits.targets == HEBB_NONE ? nullptr : given->targets,
         .shared_state = job->network.shared_state,
         .scratch = scratch,
     };
@@ -185,9 +185,8 @@ typedef struct {
     size_t undetermined;
 } reading;
 
-static void copy_panel(void *context, size_t index, void *scratch)
+static void copy_panel(void *context, size_t index, void *)
 {
-    (void)scratch;
     const reading *job = context;
     size_t n = job->by->inputs;
     hebb_panel panel = panel_of(job->by, &job->network, index);
@@ -197,9 +196,8 @@ static void copy_panel(void *context, size_t index, void *scratch)
                     : hebb_view(panel.weights, panel.units, n, n));
 }
 
-static void let_rule_read(void *context, size_t index, void *scratch)
+static void let_rule_read(void *context, size_t, void *scratch)
 {
-    (void)index;
     reading *job = context;
     job->undetermined = job->by->rule->read(&(hebb_reading){
         .setup = &job->by->setup,
@@ -228,9 +226,8 @@ typedef struct {
     atomic_bool diverged;
 } inspection;
 
-static void inspect_panel(void *context, size_t index, void *scratch)
+static void inspect_panel(void *context, size_t index, void *)
 {
-    (void)scratch;
     inspection *job = context;
     const double *weights = job->weights + index * panel_step(job->by);
     if (!(dot(weights, weights, job->by->panel_doubles) <= job->by->norm2_limit))

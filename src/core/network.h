@@ -15,7 +15,7 @@ typedef struct {
 /* Fills in the sizes of a learner that has its method and its `memory`. */
 void network_lay_out(learner *by);
 
-/* Clears the state, and takes these weights, outputs by inputs, or zeros if NULL. */
+/* Clears the state, and takes these weights, outputs by inputs, or zeros if null. */
 void network_start(const learner *by, void *network, const double *weights);
 
 /* Fills `weights` with the random rows that HEBB_START_RANDOM asks for. */

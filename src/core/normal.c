@@ -19,7 +19,7 @@ enum {
 };
 
 /* From here, layers of equal area end exactly at the curve's top. */
-static const double TAIL_START = 4.038849846109505;
+constexpr double TAIL_START = 4.038849846109505;
 
 /* A word's other bits give an odd `position` across its layer. */
 static struct {
@@ -34,7 +34,7 @@ static double curve(double x)
     return exp(-x * x / 2);
 }
 
-static void make_layers(void)
+static void make_layers()
 {
     double tail = sqrt(M_PI_2) * erfc(TAIL_START * M_SQRT1_2);
     double area = TAIL_START * curve(TAIL_START) + tail, edge = area / curve(TAIL_START);

@@ -14,7 +14,7 @@ enum {
 };
 
 static const char *const BOOLEAN_WORDS = "false, true, no, yes, off, on, 0, 1";
-static const double MAX_EXACT_COUNT = 9007199254740991.0;
+constexpr double MAX_EXACT_COUNT = 9007199254740991.0;
 
 size_t parameter_count(const hebb_parameter *table)
 {
@@ -140,7 +140,7 @@ static void format_digits(double number, char text[VALUE_TEXT_SIZE])
 {
     for (int digits = 15; digits <= 17; digits++) {
         snprintf(text, VALUE_TEXT_SIZE, "%.*g", digits, number);
-        if (strtod(text, NULL) == number)
+        if (strtod(text, nullptr) == number)
             return;
     }
 }

@@ -29,7 +29,7 @@ void parameter_describe(const hebb_parameter *row, char *text, size_t size);
 /* Finds the known name that is nearest to a mistyped one. Start from {.typed = name}. */
 typedef struct {
     const char *typed;
-    const char *nearest; /* NULL until a name is offered */
+    const char *nearest; /* null until a name is offered */
     size_t distance;
 } suggestion;
 

@@ -61,7 +61,7 @@ static bool is_row(const hebb_parameter *row)
 {
     const char *texts[] = {row->name, row->preset, row->words, row->help};
     for (size_t k = 0; k < COUNT_OF(texts); k++)
-        if (texts[k] && !dladdr(texts[k], &(Dl_info){0}))
+        if (texts[k] && !dladdr(texts[k], &(Dl_info){}))
             return false;
     return true;
 }
@@ -73,10 +73,10 @@ static bool take_parameters(plugin *self, hebb_error *error)
         if (count == HEBB_MAX_PARAMETERS)
             return REFUSE(error,
                           "it has more than %d parameters, or their table does not end "
-                          "with {0}",
+                          "with {}",
                           HEBB_MAX_PARAMETERS);
         if (!is_row(row))
-            return REFUSE(error, "its table of parameters must end with a row of {0}, and hold "
+            return REFUSE(error, "its table of parameters must end with a row of {}, and hold "
                                  "constant texts only");
         if (!check_row(row, error))
             return LOCATE(error, "the parameter '%.64s'", row->name);
@@ -140,6 +140,6 @@ static bool open_rule(plugin *self, const char *path, hebb_error *error)
 
 bool plugin_load(plugin *into, const char *path, hebb_error *error)
 {
-    *into = (plugin){0};
+    *into = (plugin){};
     return open_rule(into, path, error) || LOCATE(error, "%s", path);
 }

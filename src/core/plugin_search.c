@@ -12,9 +12,9 @@
 #include <unistd.h>
 
 /* An empty entry in the path would mean the current folder, so it is passed over. */
-static notes search_folders(void)
+static notes search_folders()
 {
-    notes folders = {0};
+    notes folders = {};
     const char *path = getenv("HEBBSIM_PLUGIN_PATH");
     while (path && *(path += strspn(path, ":"))) {
         size_t length = strcspn(path, ":");
@@ -69,7 +69,7 @@ static bool locate(const char *name, char path[PATH_MAX])
 
 static bool refuse_unknown(const char *name, hebb_error *error)
 {
-    notes names = {0};
+    notes names = {};
     plugin_names(&names);
     suggestion best = {.typed = name};
     for (size_t i = 0; i < names.count; i++)

@@ -15,7 +15,7 @@ enum {
  * Otherwise it is turned round first. */
 static void multiply_slice(product p)
 {
-    _Alignas(CACHE_LINE) double turned[MOST_DEPTH * WIDTH];
+    alignas(CACHE_LINE) double turned[MOST_DEPTH * WIDTH];
     if (p.b.column_step != 1 && (p.a.rows > FEW_ROWS || p.b.rows < FEW_ROWS)) {
         size_t stride = round_up(p.b.columns, HEBB_LANES);
         matrix_copy(turned, stride, p.b);

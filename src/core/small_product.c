@@ -52,7 +52,7 @@ static bool is_narrow(hebb_matrix a, hebb_matrix b)
  * that it lacks, and lanes past a row of b read on into the next. */
 HEBB_VECTORISED static void sum_narrow_tile(quad *tile, hebb_matrix a, hebb_matrix b, size_t depth)
 {
-    quad sums[TILE_ROWS] = {0};
+    quad sums[TILE_ROWS] = {};
     for (size_t k = 0; k < depth; k++, a.data += a.column_step, b.data += b.row_step)
 #pragma GCC unroll 4
         for (size_t r = 0; r < TILE_ROWS; r++)
@@ -90,12 +90,12 @@ static bool suits_avx2(product p)
 
 static void multiply_in_place(product p)
 {
-    _Alignas(CACHE_LINE) double turned[MOST_TURNED];
+    alignas(CACHE_LINE) double turned[MOST_TURNED];
     if (p.b.column_step != 1) {
         matrix_copy(turned, p.b.columns, p.b);
         p.b = hebb_view(turned, p.b.rows, p.b.columns, p.b.columns);
     }
-    multiply_ragged_by_avx2(&(thin_job){p.c, p.stride, p.keep == 1, NULL, p.a, p.b});
+    multiply_ragged_by_avx2(&(thin_job){p.c, p.stride, p.keep == 1, nullptr, p.a, p.b});
 }
 
 bool multiply_if_small(product p)

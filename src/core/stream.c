@@ -75,5 +75,5 @@ const gsl_rng_type *generator_named(const char *name)
     for (const gsl_rng_type **type = gsl_rng_types_setup(); *type; type++)
         if (strcasecmp((*type)->name, name) == 0 && (*type)->size <= sizeof((generator *)0)->state)
             return *type;
-    return NULL;
+    return nullptr;
 }

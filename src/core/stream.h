@@ -57,7 +57,7 @@ void random_normals(gsl_rng *rng, double deviation, double *values, size_t count
 uint64_t stream_shuffle(const stream *from, purpose use, uint64_t epoch, uint64_t count,
                         uint64_t index);
 
-/* The generator of that name in any case, or NULL. */
+/* The generator of that name in any case, or null. */
 const gsl_rng_type *generator_named(const char *name);
 
 #endif

@@ -15,7 +15,7 @@
 #endif
 
 /* OpenBLAS's own header clashes with GSL's. */
-int openblas_get_num_threads(void);
+int openblas_get_num_threads();
 void openblas_set_num_threads(int count);
 
 enum {
@@ -28,14 +28,14 @@ typedef struct {
     void *context;
     atomic_size_t *idle;  /* threads of the team that no loop has claimed */
     size_t shares;        /* share k is the indices k, k + shares, and so on */
-    atomic_size_t *taken; /* from each share; NULL if one thread takes all */
+    atomic_size_t *taken; /* from each share; null if one thread takes all */
     atomic_bool failed;
 } loop;
 
 static atomic_size_t chosen_size;
-static _Thread_local loop *innermost;
+static thread_local loop *innermost;
 
-size_t team_size(void)
+size_t team_size()
 {
     return chosen_size ? chosen_size : (size_t)omp_get_max_threads();
 }
@@ -47,7 +47,7 @@ void team_set_size(size_t threads)
         openblas_set_num_threads(1);
 }
 
-bool team_has_idle(void)
+bool team_has_idle()
 {
     return innermost ? *innermost->idle > 0 : team_size() > 1;
 }
@@ -75,12 +75,12 @@ static void take_shares(loop *self, void *scratch)
 
 static void take_indices(loop *self)
 {
-    char *room = self->scratch_bytes ? malloc(self->scratch_bytes + CACHE_LINE) : NULL;
+    char *room = self->scratch_bytes ? malloc(self->scratch_bytes + CACHE_LINE) : nullptr;
     if (self->scratch_bytes && !room) {
         self->failed = true;
         return;
     }
-    void *scratch = room ? room + -(uintptr_t)room % CACHE_LINE : NULL;
+    void *scratch = room ? room + -(uintptr_t)room % CACHE_LINE : nullptr;
 
     loop *outer = innermost;
     innermost = self;
@@ -96,7 +96,7 @@ static void take_indices(loop *self)
 /* A task group, since `taskwait` would also wait for the helpers of the loops around this one. */
 static void take_indices_with_help(loop *self)
 {
-    atomic_size_t taken[MOST_SHARES] = {0};
+    atomic_size_t taken[MOST_SHARES] = {};
     self->taken = taken;
     self->shares = smaller(team_size(), MOST_SHARES);
 #pragma omp taskgroup
@@ -110,7 +110,7 @@ static void take_indices_with_help(loop *self)
         }
         take_indices(self);
     }
-    self->taken = NULL;
+    self->taken = nullptr;
 }
 
 static void run_inner(loop *self)
@@ -126,7 +126,7 @@ static void run_inner(loop *self)
 
 /* Decaying weights pass through denormal numbers, which are a hundred times slower. */
 #ifdef __x86_64__
-static unsigned flush_denormals(void)
+static unsigned flush_denormals()
 {
     unsigned mode = _mm_getcsr();
     _mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
@@ -154,7 +154,7 @@ static void run_outermost(loop *self)
 #pragma omp barrier
         restore_denormals(mode);
     }
-    self->idle = self->taken = NULL;
+    self->idle = self->taken = nullptr;
 }
 
 bool team_for(size_t count, size_t scratch_bytes, team_task *task, void *context)

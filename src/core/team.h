@@ -2,7 +2,6 @@
 #ifndef CORE_TEAM_H
 #define CORE_TEAM_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef void team_task(void *context, size_t index, void *scratch);
@@ -14,9 +13,9 @@ typedef void team_task(void *context, size_t index, void *scratch);
 bool team_for(size_t count, size_t scratch_bytes, team_task *task, void *context);
 
 /* Whether a loop started here and now would get help. */
-bool team_has_idle(void);
+bool team_has_idle();
 
-size_t team_size(void);
+size_t team_size();
 
 /* Also holds OpenBLAS to one thread a call, so call it before any product. */
 void team_set_size(size_t threads);

@@ -84,7 +84,7 @@ AVX2 INLINED void update_rows(thin_job p)
 AVX2 void multiply_by_avx2(const thin_job *p)
 {
     if (!p->adds) {
-        thin_job plain = {p->c, p->stride, false, NULL, p->a, p->b};
+        thin_job plain = {p->c, p->stride, false, nullptr, p->a, p->b};
         multiply_last_rows(plain, multiply_rows(plain, multiply_rows(plain, 0, PRODUCT_ROWS), 4));
     } else if (p->a.columns == AVX2_SIDE && p->a.row_step == 1 && p->stride == THIN_PANEL &&
                p->b.row_step == THIN_PANEL && p->b.columns == THIN_PANEL) {
@@ -93,7 +93,7 @@ AVX2 void multiply_by_avx2(const thin_job *p)
         if (p->keep)
             update_rows((thin_job){p->c, THIN_PANEL, true, p->keep, a, b});
         else
-            update_rows((thin_job){p->c, THIN_PANEL, true, NULL, a, b});
+            update_rows((thin_job){p->c, THIN_PANEL, true, nullptr, a, b});
     } else {
         update_rows(*p);
     }
@@ -119,7 +119,7 @@ AVX2 void multiply_ragged_by_avx2(const thin_job *p)
         thin_job slice = {p->c,
                           p->stride,
                           p->adds || k > 0,
-                          NULL,
+                          nullptr,
                           some_columns(p->a, k, SLICE),
                           some_rows(p->b, k, SLICE)};
         size_t first = multiply_ragged_rows(slice, 0, PRODUCT_ROWS);

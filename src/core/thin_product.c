@@ -5,12 +5,12 @@
 #include "core/matrix.h"
 #include "core/thin_avx2.h"
 
-size_t thin_side(void)
+size_t thin_side()
 {
     return blas_in_use() == BLAS_AVX2 ? AVX2_SIDE : MOST_THIN_SIDE;
 }
 
-size_t thin_width(void)
+size_t thin_width()
 {
     return blas_in_use() == BLAS_AVX2 ? HEBB_LANES : THIN_PANEL;
 }
@@ -29,7 +29,7 @@ static void multiply_thin(const thin_job *p)
 
 void thin_product(double *c, size_t stride, hebb_matrix a, hebb_matrix b)
 {
-    multiply_thin(&(thin_job){c, stride, false, NULL, a, b});
+    multiply_thin(&(thin_job){c, stride, false, nullptr, a, b});
 }
 
 void thin_update(double *c, size_t stride, const double *keep, hebb_matrix a, hebb_matrix b)

@@ -13,7 +13,7 @@ enum {
 /* The products of SQUARE rows of a with as many of b. The last row stands in for any it lacks. */
 INLINED void multiply_square(double *c, size_t stride, hebb_matrix a, hebb_matrix b)
 {
-    quad sums[SQUARE][SQUARE] = {0};
+    quad sums[SQUARE][SQUARE] = {};
     const double *x[SQUARE], *y[SQUARE];
     for (size_t r = 0; r < SQUARE; r++) {
         x[r] = a.data + smaller(r, a.rows - 1) * a.row_step;

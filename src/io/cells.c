@@ -17,9 +17,8 @@ static int is_blank(unsigned char c)
     return c == ' ' || c == '\t';
 }
 
-static int is_nothing(unsigned char c)
+static int is_nothing(unsigned char)
 {
-    (void)c;
     return 0;
 }
 
@@ -71,8 +70,8 @@ void cells_split(cells *self, const record *line, char separator)
         csv_set_term_func(&parser, is_blank);
     }
     self->malformed =
-        csv_parse(&parser, line->text, line->length, add_cell, NULL, self) != line->length ||
-        csv_fini(&parser, add_cell, NULL, self) != 0;
+        csv_parse(&parser, line->text, line->length, add_cell, nullptr, self) != line->length ||
+        csv_fini(&parser, add_cell, nullptr, self) != 0;
     self->failed |= csv_error(&parser) == CSV_ENOMEM;
     csv_free(&parser);
 }
@@ -130,14 +129,14 @@ bool cell_is_dressed(cell from)
 bool is_utf8(const char *text)
 {
     json_t *checked = json_string(text);
-    bool valid = checked != NULL;
+    bool valid = checked != nullptr;
     json_decref(checked);
     return valid;
 }
 
 excerpt excerpt_of(const char *text, size_t length)
 {
-    excerpt shown = {{0}};
+    excerpt shown = {{}};
     size_t kept = smaller(length, sizeof shown.text - sizeof "...");
     while (kept > 0 && kept < length && (text[kept] & 0xC0) == 0x80)
         kept--;

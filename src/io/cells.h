@@ -10,7 +10,7 @@ typedef struct {
     size_t length;
 } cell;
 
-/* Start from {0}, and use it for any number of records. */
+/* Start from {}, and use it for any number of records. */
 typedef struct {
     cell *of;
     size_t count;

@@ -6,13 +6,13 @@
 #include <string.h>
 #include <strings.h>
 
-#define NOT_FOUND SIZE_MAX
-#define REPEATED (SIZE_MAX - 1)
+constexpr size_t NOT_FOUND = SIZE_MAX;
+constexpr size_t REPEATED = SIZE_MAX - 1;
 
 /* A table's columns in the order of their names, so that wide tables are matched quickly. */
 typedef struct {
     const table *from;
-    size_t *order; /* NULL without a header */
+    size_t *order; /* null without a header */
 } name_index;
 
 static int compare_names(const void *a, const void *b, void *names)
@@ -22,7 +22,7 @@ static int compare_names(const void *a, const void *b, void *names)
 
 static bool index_names(name_index *index, const table *from, hebb_error *error)
 {
-    *index = (name_index){from, NULL};
+    *index = (name_index){from, nullptr};
     if (!from->names)
         return true;
     if (!(index->order = reserve(from->width, sizeof(size_t), error)))
@@ -93,7 +93,7 @@ static bool is_numeral(const char *word)
 /* A number that is a place in the table is that, and any other word is a name. */
 static size_t find_column(const name_index *index, const char *word)
 {
-    size_t number = is_numeral(word) ? strtoul(word, NULL, 10) : 0;
+    size_t number = is_numeral(word) ? strtoul(word, nullptr, 10) : 0;
     return number >= 1 && number <= index->from->width ? number - 1 : find_name(index, word);
 }
 
@@ -159,7 +159,7 @@ static bool parse_items(const name_index *index, char *text, bool *seen, column_
             numbers[list->count++] = c;
         }
     }
-    return numbers != NULL;
+    return numbers != nullptr;
 }
 
 bool columns_parse(table *from, const char *text, column_list *list, hebb_error *error)
@@ -167,7 +167,7 @@ bool columns_parse(table *from, const char *text, column_list *list, hebb_error 
     /* A header such as 400,410,protein looks like a row, until a column is asked for by name. */
     if (!is_numeral(text) && !text_find_header(from, &text, 1, error))
         return false;
-    name_index index = {0};
+    name_index index = {};
     char *copy = format_text(error, "%s", text);
     bool *seen = allocate(from->width, sizeof *seen, error);
     bool done = copy && seen && index_names(&index, from, error) &&
@@ -184,7 +184,7 @@ static const char *reason_to_skip(const table *from, size_t column)
         return "its first rows hold no numbers";
     if (column == 0 && from->width > 1 && from->names && !*from->names[0])
         return "it has no name, like an index of rows";
-    return NULL;
+    return nullptr;
 }
 
 /* Such a column may be meant as an input, so it stays one. */
@@ -237,7 +237,7 @@ static bool match_names(const name_index *index, const column_list *wanted, colu
         if (numbers[list->count] >= REPEATED)
             return refuse_name(index->from, name, numbers[list->count], error);
     }
-    return numbers != NULL;
+    return numbers != nullptr;
 }
 
 static bool match_places(const table *from, const column_list *wanted, column_list *list,
@@ -251,7 +251,7 @@ static bool match_places(const table *from, const column_list *wanted, column_li
         list->count = wanted->count;
         return numbers && memcpy(numbers, wanted->numbers, wanted->count * sizeof *numbers);
     }
-    if (!columns_rest(from, NULL, list, error))
+    if (!columns_rest(from, nullptr, list, error))
         return false;
     if (list->count == wanted->count && ascending)
         return true;
@@ -312,5 +312,5 @@ void columns_free(column_list *list)
 {
     free((void *)list->numbers);
     free((void *)list->names);
-    *list = (column_list){0};
+    *list = (column_list){};
 }

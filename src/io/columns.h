@@ -5,12 +5,12 @@
 #include "io/model.h"
 #include "io/table.h"
 
-/* Each fills a list that starts as {0}. Free it either way. */
+/* Each fills a list that starts as {}. Free it either way. */
 
 /* From names, numbers from 1 and ranges of either, with commas between them. */
 bool columns_parse(table *from, const char *text, column_list *list, hebb_error *error);
 
-/* Every column that holds numbers and is not `taken`, which may be NULL. Notes those left out. */
+/* Every column that holds numbers and is not `taken`, which may be null. Notes those left out. */
 bool columns_rest(const table *from, const column_list *taken, column_list *list,
                   hebb_error *error);
 

@@ -108,14 +108,14 @@ static __attribute__((noinline)) bool read_slowly(const char *text, const char *
     char *point = strchr(copy, mark);
     if (point)
         *point = '.';
-    *value = strtod(copy, NULL);
+    *value = strtod(copy, nullptr);
     return true;
 }
 
 const char *decimal_read(const char *text, const char *end, char mark, double *value)
 {
     if (text == end)
-        return NULL;
+        return nullptr;
     /* Signs come at random, so they are handled without a branch. */
     static const double signs[] = {1, -1};
     bool negative = *text == '-';
@@ -131,14 +131,14 @@ const char *decimal_read(const char *text, const char *end, char mark, double *v
         count += (size_t)(p - fraction);
     }
     if (count == 0)
-        return NULL;
+        return nullptr;
     if (count > MAX_DIGITS)
         count -= leading_zeros(start, p, mark);
     p = read_exponent(p, end, &exponent);
     double size = 0;
     if ((count > MAX_DIGITS || !scale(digits, exponent, &size)) &&
         !read_slowly(start, p, mark, &size))
-        return NULL;
+        return nullptr;
     *value = size * signs[negative];
     return p;
 }

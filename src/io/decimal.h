@@ -2,7 +2,6 @@
 #ifndef IO_DECIMAL_H
 #define IO_DECIMAL_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum {
@@ -10,7 +9,7 @@ enum {
 };
 
 /* Reads a sign, digits with `mark` as their decimal mark, and an exponent. Returns where the number
- * ends, or NULL if none starts at `text`. One too large for a double is infinite. */
+ * ends, or null if none starts at `text`. One too large for a double is infinite. */
 const char *decimal_read(const char *text, const char *end, char mark, double *value);
 
 /* Whether the whole of a string is a number with a decimal point. */

@@ -13,7 +13,7 @@ enum {
 
 __extension__ typedef unsigned __int128 wide;
 
-static const uint64_t LEAST = 10000000000000000; /* of 17 digits */
+constexpr uint64_t LEAST = 10000000000000000; /* of 17 digits */
 
 /* mantissa 10^tens / 2^twos, rounded to even. */
 static uint64_t scaled(uint64_t mantissa, int tens, int twos)

@@ -14,7 +14,7 @@ typedef struct {
 
 static bool holds(const record *line, char c)
 {
-    return memchr(line->text, c, line->length) != NULL;
+    return memchr(line->text, c, line->length) != nullptr;
 }
 
 static size_t count_cells(text_sample *sample, size_t index, char separator, size_t *numeric_bytes)
@@ -116,7 +116,7 @@ pair_reading dialect_pairs(const text_sample *sample, size_t first)
         if (one == TWO_COLUMNS)
             return TWO_COLUMNS;
         likely |= one == LIKELY_DECIMALS;
-        binary &= strtoul(strchr(line->text, ',') + 1, NULL, 10) <= 1;
+        binary &= strtoul(strchr(line->text, ',') + 1, nullptr, 10) <= 1;
     }
     return likely ? LIKELY_DECIMALS : binary ? TWO_COLUMNS : MAYBE_DECIMALS;
 }
@@ -182,7 +182,7 @@ bool dialect_mark(const table *from, const record *records, size_t count, const 
     evidence found = {.from = from, .seen = allocate(from->width, 1, error)};
     if (!found.seen)
         return false;
-    cells row = {0};
+    cells row = {};
     for (size_t r = 0; r < count && !found.certain; r++) {
         if (is_comment(&records[r]))
             continue;

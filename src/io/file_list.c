@@ -19,7 +19,7 @@ static bool add_name(file_list *self, const char *name)
         return false;
     self->names = names;
     names[self->count] = strdup(name);
-    return names[self->count++] != NULL;
+    return names[self->count++] != nullptr;
 }
 
 static bool add_entry(file_list *self, const FTSENT *entry, size_t prefix)
@@ -36,8 +36,8 @@ static bool add_entry(file_list *self, const FTSENT *entry, size_t prefix)
 bool file_list_read(file_list *self, const char *folder, hebb_error *error)
 {
     FTS *walk =
-        fts_open((char *const[]){(char *)folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
-    bool ok = walk != NULL;
+        fts_open((char *const[]){(char *)folder, nullptr}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
+    bool ok = walk != nullptr;
     for (const FTSENT *entry; ok && (entry = fts_read(walk));)
         ok = add_entry(self, entry, strlen(folder) + 1);
     if (!ok)
@@ -52,5 +52,5 @@ void file_list_free(file_list *self)
     for (size_t i = 0; i < self->count; i++)
         free(self->names[i]);
     free(self->names);
-    *self = (file_list){0};
+    *self = (file_list){};
 }

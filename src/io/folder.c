@@ -20,15 +20,15 @@ static char *make_dated_folder(hebb_error *error)
 {
     char date[32], path[64];
     struct tm local;
-    time_t now = time(NULL);
+    time_t now = time(nullptr);
     strftime(date, sizeof date, "%Y-%m-%d_%H%M%S", localtime_r(&now, &local));
     if (!make_folder("results", error))
-        return NULL;
+        return nullptr;
     snprintf(path, sizeof path, "results/%s", date);
     for (unsigned k = 2; mkdir(path, 0777) != 0; k++) {
         if (errno != EEXIST) {
             error_set(error, HEBB_FAILURE, "cannot make the folder %s: %s", path, strerror(errno));
-            return NULL;
+            return nullptr;
         }
         snprintf(path, sizeof path, "results/%s_%u", date, k);
     }
@@ -100,7 +100,7 @@ static bool check_use(const results_folder *self, folder_use use, hebb_error *er
 
 bool folder_open(results_folder *self, const char *path, folder_use use, hebb_error *error)
 {
-    *self = (results_folder){0};
+    *self = (results_folder){};
     if (!name_folders(self, path, error))
         return false;
     if (!make_folder(self->path, error)) {

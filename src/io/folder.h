@@ -42,7 +42,7 @@ bool folder_publish(const results_folder *self, bool durable, hebb_error *error)
 /* Unless `keep_work`, the hidden folder goes, and so does the folder if it is new and empty. */
 void folder_close(results_folder *self, bool keep_work);
 
-/* The files below a folder, by their relative paths, in order. Start from {0}. */
+/* The files below a folder, by their relative paths, in order. Start from {}. */
 typedef struct {
     char **names;
     size_t count;

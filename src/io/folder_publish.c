@@ -29,7 +29,7 @@ static void remove_earlier_results(const char *folder)
     if (!realpath(folder, root))
         return;
     path_text path = path_in(root, SUMMARY_NAME);
-    json_t *summary = json_load_file(path.text, 0, NULL);
+    json_t *summary = json_load_file(path.text, 0, nullptr);
     json_t *files = json_object_get(summary, "files");
     for (size_t i = 0; i < json_array_size(files); i++) {
         const char *name = json_string_value(json_array_get(files, i));
@@ -50,7 +50,7 @@ static bool move_file(const results_folder *self, const char *name, hebb_error *
 
 static bool move_files(const results_folder *self, hebb_error *error)
 {
-    file_list files = {0};
+    file_list files = {};
     bool ok = file_list_read(&files, self->ready, error);
     for (size_t i = 0; ok && i < files.count; i++)
         ok = move_file(self, files.names[i], error);

@@ -9,7 +9,7 @@ enum {
     MAX_LABEL_BYTES = 1024
 };
 
-/* Start from {0}. */
+/* Start from {}. */
 typedef struct {
     char **names;
     size_t count;

@@ -74,7 +74,7 @@ bool layout_omits_row_numbers(const layout *self, size_t index)
     unsigned long expected = 0;
     for (size_t r = index + 1; r < self->sample.count; r++, expected++) {
         char *start = self->sample.of[r]->text + strspn(self->sample.of[r]->text, "\" "),
-             *end = NULL;
+             *end = nullptr;
         unsigned long number = strtoul(start, &end, 10);
         expected += r == index + 1 && number == 1;
         if (end == start || number != expected || (*end != '"' && *end != self->into->separator))
@@ -133,7 +133,7 @@ static bool counts_up(const cells *row)
 {
     size_t skipped = row->count > 0 && row->of[0].length == 0;
     for (size_t c = skipped; c < row->count; c++) {
-        char *end = NULL;
+        char *end = nullptr;
         if (strtoul(row->of[c].text, &end, 10) != c - skipped || *end || !row->of[c].length)
             return false;
     }
@@ -145,8 +145,8 @@ static bool is_unlike_count(const cells *row)
 {
     size_t fractions = 0, steps = 0;
     for (size_t c = 0; c < row->count; c++) {
-        fractions += strpbrk(row->of[c].text, ".,") != NULL;
-        steps += c > 0 && strtod(row->of[c].text, NULL) > strtod(row->of[c - 1].text, NULL);
+        fractions += strpbrk(row->of[c].text, ".,") != nullptr;
+        steps += c > 0 && strtod(row->of[c].text, nullptr) > strtod(row->of[c - 1].text, nullptr);
     }
     return (row->count > 2 && fractions == row->count) ||
            (row->count >= 8 && steps + 1 < row->count);

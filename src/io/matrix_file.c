@@ -25,17 +25,17 @@ static bool check_shape(const char *path, const table_rows *read, size_t rows, s
 double *matrix_file_read(const char *path, size_t rows, size_t columns, hebb_error *error)
 {
     table from;
-    notes skipped = {0}; /* the shape shows whether anything was lost */
-    column_list all = {0};
-    table_rows read = {0};
-    bool done = table_open(&from, path, HEADER_AUTO, NULL, &skipped, error) &&
-                columns_rest(&from, NULL, &all, error) &&
+    notes skipped = {}; /* the shape shows whether anything was lost */
+    column_list all = {};
+    table_rows read = {};
+    bool done = table_open(&from, path, HEADER_AUTO, nullptr, &skipped, error) &&
+                columns_rest(&from, nullptr, &all, error) &&
                 (all.count > 0 || REFUSE(error, "%s holds no numbers", path)) &&
                 table_read(&from, &(table_request){.columns = all.numbers, .count = all.count},
                            &read, error) &&
                 check_values(path, &read, error) && check_shape(path, &read, rows, columns, error);
-    double *values = done ? read.values : NULL;
-    read.values = done ? NULL : read.values;
+    double *values = done ? read.values : nullptr;
+    read.values = done ? nullptr : read.values;
     table_rows_free(&read);
     columns_free(&all);
     table_close(&from);

@@ -47,8 +47,8 @@ typedef struct {
 /* Columns of a table. */
 typedef struct {
     size_t count;
-    const size_t *numbers;    /* from 0; NULL for the first `count` */
-    const char *const *names; /* NULL if the table had no header */
+    const size_t *numbers;    /* from 0; null for the first `count` */
+    const char *const *names; /* null if the table had no header */
     size_t table_width;       /* of the table that they were chosen from */
 } column_list;
 
@@ -71,9 +71,9 @@ struct model {
     size_t inputs, outputs; /* of the weights, so the bias counts */
     preparation prepare;
     column_list columns;             /* of the inputs; if its count is 0, the whole table */
-    const char *const *target_names; /* one for each output, or NULL */
-    const char *const *labels;       /* for a classifier, one for each output; else NULL */
-    const char *label_name;          /* the header of the class column, or NULL */
+    const char *const *target_names; /* one for each output, or null */
+    const char *const *labels;       /* for a classifier, one for each output; else null */
+    const char *label_name;          /* the header of the class column, or null */
     memory_model memory;
 };
 

@@ -52,7 +52,7 @@ static void *start_array(stored_model *self, const char *key, const json_t *list
     if (!fits) {
         error_set(error, HEBB_MISTAKE, "%s: needs a list of %zu %s", key, count,
                   type == JSON_STRING ? "strings" : "numbers");
-        return NULL;
+        return nullptr;
     }
     return self->arrays[self->array_count++] = reserve(count, sizeof(double), error);
 }
@@ -65,7 +65,7 @@ static bool read_texts(stored_model *self, const char *key, const json_t *list, 
     const char **items = start_array(self, key, list, count, JSON_STRING, error);
     for (size_t k = 0; items && k < count; k++)
         items[k] = json_string_value(json_array_get(list, k));
-    return (*into = items) != NULL;
+    return (*into = items) != nullptr;
 }
 
 static bool read_reals(stored_model *self, const char *key, const json_t *list, size_t count,
@@ -74,14 +74,14 @@ static bool read_reals(stored_model *self, const char *key, const json_t *list, 
     double *items = start_array(self, key, list, count, JSON_REAL, error);
     for (size_t k = 0; items && k < count; k++)
         items[k] = json_number_value(json_array_get(list, k));
-    return (*into = items) != NULL;
+    return (*into = items) != nullptr;
 }
 
 static bool read_preparation(stored_model *self, json_t *object, hebb_error *error)
 {
     preparation *steps = &self->public.prepare;
-    const char *coding_name = NULL, *scale_name = NULL;
-    json_t *centres = NULL, *spreads = NULL;
+    const char *coding_name = nullptr, *scale_name = nullptr;
+    json_t *centres = nullptr, *spreads = nullptr;
     int bias = 0, coded = 0, scaled = 0;
     json_error_t fault;
     if (json_unpack_ex(object, &fault, 0, "{s?s, s?F, s?F, s:s, s:s, s?o, s?o, s:b !}", "missing",
@@ -92,8 +92,8 @@ static bool read_preparation(stored_model *self, json_t *object, hebb_error *err
     if (!read_choice("coding", coding_name, coding_names, CODING_SIGNS, &coded, error) ||
         !read_choice("scale", scale_name, scaling_names, SCALE_STANDARD, &scaled, error))
         return false;
-    steps->missing_as.given = json_object_get(object, "missing_as") != NULL;
-    steps->threshold.given = json_object_get(object, "threshold") != NULL;
+    steps->missing_as.given = json_object_get(object, "missing_as") != nullptr;
+    steps->threshold.given = json_object_get(object, "threshold") != nullptr;
     steps->coding = (coding)coded;
     steps->scale = (scaling)scaled;
     steps->bias = bias;
@@ -118,7 +118,7 @@ static bool read_columns(stored_model *self, json_t *object, hebb_error *error)
     if (!object)
         return true;
     json_int_t width = 0;
-    json_t *places = NULL, *names = NULL;
+    json_t *places = nullptr, *names = nullptr;
     json_error_t fault;
     if (json_unpack_ex(object, &fault, 0, "{s:I, s:o, s?o !}", "table_width", &width, "numbers",
                        &places, "names", &names) != 0)
@@ -168,9 +168,10 @@ static bool read_fields(stored_model *self, hebb_error *error)
     if (format != MODEL_FORMAT)
         return REFUSE(error, "format: this version reads format %d, not %lld", MODEL_FORMAT,
                       (long long)format);
-    const char *activation = NULL;
+    const char *activation = nullptr;
     json_int_t inputs = 0, outputs = 0;
-    json_t *columns = NULL, *steps = NULL, *targets = NULL, *labels = NULL, *memory = NULL;
+    json_t *columns = nullptr, *steps = nullptr, *targets = nullptr, *labels = nullptr,
+           *memory = nullptr;
     json_error_t fault;
     if (json_unpack_ex(self->root, &fault, 0, "{s:s, s:s, s:I, s:I, s?o, s:o, s?o, s?o, s?s, s?o}",
                        "rule", &into->rule, "activation", &activation, "inputs", &inputs, "outputs",
@@ -210,7 +211,7 @@ model *model_read(const char *folder, hebb_error *error)
     stored_model *self = allocate(1, sizeof *self, error);
     if (self && !load(self, path_in(folder, MODEL_NAME).text, error)) {
         model_free(&self->public);
-        return NULL;
+        return nullptr;
     }
     return (model *)self;
 }

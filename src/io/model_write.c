@@ -16,7 +16,7 @@ static json_t *append(json_t *array, json_t *item, bool *whole)
 
 static json_t *texts(const char *const *items, size_t count, bool *whole)
 {
-    json_t *array = NULL;
+    json_t *array = nullptr;
     for (size_t k = 0; items && k < count; k++)
         array = append(k ? array : json_array(), json_string(items[k]), whole);
     return array;
@@ -24,7 +24,7 @@ static json_t *texts(const char *const *items, size_t count, bool *whole)
 
 static json_t *reals(const double *items, size_t count, bool *whole)
 {
-    json_t *array = NULL;
+    json_t *array = nullptr;
     for (size_t k = 0; items && k < count; k++)
         array = append(k ? array : json_array(), json_real(items[k]), whole);
     return array;
@@ -32,7 +32,7 @@ static json_t *reals(const double *items, size_t count, bool *whole)
 
 static json_t *real_if_given(optional number, bool *whole)
 {
-    json_t *value = number.given ? json_real(number.value) : NULL;
+    json_t *value = number.given ? json_real(number.value) : nullptr;
     *whole &= value || !number.given;
     return value;
 }
@@ -40,13 +40,13 @@ static json_t *real_if_given(optional number, bool *whole)
 static json_t *columns_json(const column_list *list, bool *whole)
 {
     if (!list->numbers)
-        return NULL;
+        return nullptr;
     json_t *numbers = json_array();
     for (size_t k = 0; k < list->count; k++)
         append(numbers, json_integer((json_int_t)list->numbers[k] + 1), whole);
     json_t *object = json_pack("{s:I, s:o, s:o*}", "table_width", (json_int_t)list->table_width,
                                "numbers", numbers, "names", texts(list->names, list->count, whole));
-    *whole &= object != NULL;
+    *whole &= object != nullptr;
     return object;
 }
 
@@ -63,13 +63,13 @@ static json_t *preparation_json(const preparation *steps, size_t columns, bool *
 static json_t *memory_json(const memory_model *memory, bool *whole)
 {
     if (memory->columns == 0)
-        return NULL;
+        return nullptr;
     json_t *object = json_pack(
         "{s:I, s:I, s:b, s:b, s:b, s:I, s:b}", "columns", (json_int_t)memory->columns, "rows",
         (json_int_t)memory->rows, "scan_columns", memory->scan_columns, "zero_diagonal",
         memory->zero_diagonal, "zero_one_targets", memory->zero_one_targets, "steps",
         (json_int_t)memory->steps, "sequential", memory->sequential);
-    *whole &= object != NULL;
+    *whole &= object != nullptr;
     return object;
 }
 

@@ -30,7 +30,7 @@ static excerpt type_as_written(const char *text)
 
 static bool read_type(const char *text, array_layout *array, hebb_error *error)
 {
-    char *end = NULL;
+    char *end = nullptr;
     bool plain = strlen(text) > 3 && strchr("<>|=", text[0]) && strchr("biuf", text[1]);
     size_t bytes = plain ? strtoul(text + 2, &end, 10) : 0;
     bool known_size = bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8;
@@ -52,7 +52,7 @@ static bool read_shape(const char *text, table *self, hebb_error *error)
     size_t sizes[2] = {0, 1}, dimensions = 0;
     bool opened = *text == '(';
     for (text += opened; *text >= '0' && *text <= '9'; dimensions++) {
-        char *end = NULL;
+        char *end = nullptr;
         sizes[dimensions > 0] = strtoul(text, &end, 10);
         text = end + strspn(end, "L, ");
     }

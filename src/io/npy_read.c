@@ -199,11 +199,11 @@ static double *find_room(const reading *job, table_rows *into, hebb_error *error
     if (!job->mapped)
         return memory_check((double)count * sizeof(double), from->path, error)
                    ? reserve(count, sizeof(double), error)
-                   : NULL;
-    char *bytes = mmap(NULL, from->file_bytes, PROT_READ, MAP_PRIVATE, from->file, 0);
+                   : nullptr;
+    char *bytes = mmap(nullptr, from->file_bytes, PROT_READ, MAP_PRIVATE, from->file, 0);
     if (bytes == MAP_FAILED) {
         error_set(error, HEBB_FAILURE, "%s: %s", from->path, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     into->mapping = bytes;
     into->mapped_bytes = from->file_bytes;

@@ -26,9 +26,8 @@ void npy_write_header(FILE *file, uint64_t rows, uint64_t columns)
             HEADER_BYTES - PREFIX_BYTES - 1, fields);
 }
 
-static bool write_array(FILE *file, const void *context, hebb_error *error)
+static bool write_array(FILE *file, const void *context, hebb_error *)
 {
-    (void)error;
     const array *from = context;
     size_t count = from->rows * from->columns;
     /* Only a hint, which saves a quarter of the time on ext4. A full disk fails the write too. */

@@ -56,9 +56,8 @@ bool write_file(const char *folder, const char *name, file_writer *writer, const
     return ok;
 }
 
-static bool put_text(FILE *file, const void *text, hebb_error *error)
+static bool put_text(FILE *file, const void *text, hebb_error *)
 {
-    (void)error;
     fputs(text, file);
     return true;
 }
@@ -72,7 +71,7 @@ bool write_file_or_stdout(const char *path, file_writer *writer, const void *con
                           hebb_error *error)
 {
     if (path)
-        return write_file(NULL, path, writer, context, error);
+        return write_file(nullptr, path, writer, context, error);
     return writer(stdout, context, error) && flush_stdout(error);
 }
 
@@ -88,9 +87,9 @@ bool close_text(FILE *stream, char **text)
         whole = false;
     if (!whole) {
         free(*text);
-        *text = NULL;
+        *text = nullptr;
     }
-    return *text != NULL;
+    return *text != nullptr;
 }
 
 static bool is_number(const char *text)

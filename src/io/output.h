@@ -9,21 +9,21 @@
 typedef bool file_writer(FILE *file, const void *context, hebb_error *error);
 
 /* Writes beside the path, then renames. On any failure nothing is left, and the cause is named.
- * `folder` may be NULL. */
+ * `folder` may be null. */
 bool write_file(const char *folder, const char *name, file_writer *writer, const void *context,
                 hebb_error *error);
 
 bool write_text_file(const char *folder, const char *name, const char *text, hebb_error *error);
 
-/* The same to a path, or to standard output if that is NULL. */
+/* The same to a path, or to standard output if that is null. */
 bool write_file_or_stdout(const char *path, file_writer *writer, const void *context,
                           hebb_error *error);
 
 /* Fails if any write to standard output has. */
 bool flush_stdout(hebb_error *error);
 
-/* Closes what open_memstream gave for `text`, even NULL. If anything failed, frees the text and
- * leaves it NULL. */
+/* Closes what open_memstream gave for `text`, even null. If anything failed, frees the text and
+ * leaves it null. */
 bool close_text(FILE *stream, char **text);
 
 /* Writes one CSV cell of text, quoted if need be, that no spreadsheet will run as a formula. */

@@ -57,11 +57,8 @@ bool make_folder(const char *path, hebb_error *error)
     return ok;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status;
-    (void)kind;
-    (void)walk;
     remove(path);
     return 0;
 }

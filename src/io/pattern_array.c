@@ -24,7 +24,7 @@ static bool take_pixels(const pattern_bytes *file, const table_rows *rows, patte
     into->pixels = reserve(rows->rows, rows->columns, error);
     if (!into->pixels)
         return false;
-    white_codes whites = {0};
+    white_codes whites = {};
     for (size_t k = 0; k < rows->rows * rows->columns; k++)
         if (!pixel_from_number(rows->values[k], &whites, into->pixels + k))
             return REFUSE(error, "%s: row %zu: value %zu is %g, " PIXEL_ADVICE, file->path,
@@ -38,9 +38,9 @@ static bool take_pixels(const pattern_bytes *file, const table_rows *rows, patte
 bool pattern_array_read(const pattern_bytes *file, pattern_list *into, hebb_error *error)
 {
     table array;
-    table_rows rows = {0};
-    notes skipped = {0};
-    bool done = table_open(&array, file->path, HEADER_ABSENT, NULL, &skipped, error) &&
+    table_rows rows = {};
+    notes skipped = {};
+    bool done = table_open(&array, file->path, HEADER_ABSENT, nullptr, &skipped, error) &&
                 read_all_columns(&array, &rows, error) && take_pixels(file, &rows, into, error);
     table_rows_free(&rows);
     table_close(&array);

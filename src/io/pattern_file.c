@@ -96,11 +96,11 @@ static bool has_expected_shape(const pattern_bytes *file, picture_shape found, h
 bool pattern_file_read(const char *path, picture_shape expected, pattern_list *into,
                        hebb_error *error)
 {
-    *into = (pattern_list){0};
+    *into = (pattern_list){};
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return REFUSE(error, "%s: cannot be opened: %s", path, strerror(errno));
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t length = 0;
     bool done = load(stream, &bytes, &length, error) || LOCATE(error, "%s", path);
     (void)fclose(stream);
@@ -111,7 +111,7 @@ bool pattern_file_read(const char *path, picture_shape expected, pattern_list *i
     free(bytes);
     if (!done) {
         free(into->pixels);
-        *into = (pattern_list){0};
+        *into = (pattern_list){};
     }
     return done;
 }

@@ -94,7 +94,7 @@ static void close_block(parting *self)
     if (self->open.height != self->first.height && !self->odd.height)
         self->odd = self->open;
     self->lone_row |= self->open.height == 1;
-    self->open = (block){0};
+    self->open = (block){};
 }
 
 static void extend_block(parting *self, size_t line)

@@ -65,7 +65,7 @@ static bool write_header(FILE *file, const model *saved, hebb_error *error)
     return true;
 }
 
-/* `y` is NULL for a row without a prediction. */
+/* `y` is null for a row without a prediction. */
 static void write_row(FILE *file, const model *saved, const double *y, const char *label)
 {
     if (label)
@@ -81,17 +81,17 @@ static void write_row(FILE *file, const model *saved, const double *y, const cha
     fputc_unlocked('\n', file);
 }
 
-/* NULL if memory ran out. */
+/* null if memory ran out. */
 static char *put_into_text(const model *saved, const block *from, size_t *size)
 {
-    char *text = NULL;
+    char *text = nullptr;
     FILE *file = open_memstream(&text, size);
     if (!file)
-        return NULL;
+        return nullptr;
     for (size_t r = from->first, k = 0; r < from->first + from->rows; r++) {
         bool known = k < from->count && from->chosen[k] == r;
-        write_row(file, saved, known ? from->y + k * saved->outputs : NULL,
-                  known && saved->labels ? saved->labels[from->classes[k]] : NULL);
+        write_row(file, saved, known ? from->y + k * saved->outputs : nullptr,
+                  known && saved->labels ? saved->labels[from->classes[k]] : nullptr);
         k += known;
     }
     close_text(file, &text);
@@ -122,10 +122,10 @@ static bool predict_block(const prediction_file *of, block *into, double *x)
                  into->chosen, into->count, x);
     return into->count == 0 || predict_classes(saved->activation, hebb_view(of->weights, m, n, n),
                                                hebb_view(x, into->count, n, n), into->y,
-                                               saved->labels ? into->classes : NULL);
+                                               saved->labels ? into->classes : nullptr);
 }
 
-/* `bytes` is NULL for a block that memory ran out on. */
+/* `bytes` is null for a block that memory ran out on. */
 static void write_in_turn(writing *job, size_t index, const void *bytes, size_t size)
 {
     pthread_mutex_lock(&job->lock);
@@ -150,15 +150,14 @@ static void write_block(writing *job, size_t index, double *scratch)
         return;
     }
     size_t size = 0;
-    char *text = whole ? put_into_text(of->saved, &now, &size) : NULL;
+    char *text = whole ? put_into_text(of->saved, &now, &size) : nullptr;
     write_in_turn(job, index, text, size);
     free(text);
 }
 
 /* Blocks are taken in order, so the one whose turn it is always has a thread. */
-static void write_blocks(void *context, size_t thread, void *scratch)
+static void write_blocks(void *context, size_t, void *scratch)
 {
-    (void)thread;
     writing *job = context;
     for (size_t index; !job->cause && (index = job->taken++) < job->blocks;)
         write_block(job, index, scratch);

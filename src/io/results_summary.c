@@ -16,7 +16,7 @@ typedef struct {
     file_list files;
 } summary;
 
-/* json_real gives NULL for what is not finite, and the member would vanish. */
+/* json_real gives null for what is not finite, and the member would vanish. */
 static json_t *number_or_null(double value)
 {
     return isfinite(value) ? json_real(value) : json_null();
@@ -25,7 +25,7 @@ static json_t *number_or_null(double value)
 /* A value as a setting's text has it: a number, a boolean or a word. */
 static json_t *value_of(const char *text)
 {
-    json_t *literal = json_loads(text, JSON_DECODE_ANY, NULL);
+    json_t *literal = json_loads(text, JSON_DECODE_ANY, nullptr);
     if (json_is_number(literal) || json_is_boolean(literal))
         return literal;
     json_decref(literal);
@@ -33,13 +33,13 @@ static json_t *value_of(const char *text)
     return word ? word : json_string("(text that is not UTF-8)");
 }
 
-/* A NULL object or value spoils the whole, and the caller sees NULL. */
+/* A null object or value spoils the whole, and the caller sees null. */
 static json_t *with_member(json_t *object, const char *key, json_t *value)
 {
     if (json_object_set_new(object, key, value) == 0)
         return object;
     json_decref(object);
-    return NULL;
+    return nullptr;
 }
 
 static json_t *point_of(const settings *all, const series *of)
@@ -117,8 +117,8 @@ static json_t *series_json(const settings *all, const series *of)
 
 static bool write_item(FILE *file, size_t index, json_t *item)
 {
-    char *text = item ? json_dumps(item, JSON_ENCODE_ANY) : NULL;
-    bool ok = text != NULL;
+    char *text = item ? json_dumps(item, JSON_ENCODE_ANY) : nullptr;
+    bool ok = text != nullptr;
     if (ok)
         fprintf(file, "%s\n    %s", index > 0 ? "," : "", text);
     free(text);

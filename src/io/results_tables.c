@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const table *layout;
     const series *first;
-    char *texts[SERIES_AT_ONCE]; /* NULL where memory ran out */
+    char *texts[SERIES_AT_ONCE]; /* null where memory ran out */
 } formatting;
 
 static void write_number_cell(FILE *file, double value)
@@ -62,11 +62,11 @@ static void write_recall_rows(FILE *file, const char *start, const series *of)
 
 static char *name_cells(const settings *all, const series *of)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size, count;
     FILE *file = open_memstream(&text, &size);
     if (!file)
-        return NULL;
+        return nullptr;
     const axis *axes = settings_axes(all, &count);
     fputs(of->plugin->rule.name, file);
     for (size_t k = 0; k < count; k++) {
@@ -78,13 +78,12 @@ static char *name_cells(const settings *all, const series *of)
     return text;
 }
 
-static void format_series(void *context, size_t index, void *scratch)
+static void format_series(void *context, size_t index, void *)
 {
-    (void)scratch;
     formatting *job = context;
     size_t size;
     char *start = name_cells(job->layout->results->settings, job->first + index);
-    FILE *file = start ? open_memstream(&job->texts[index], &size) : NULL;
+    FILE *file = start ? open_memstream(&job->texts[index], &size) : nullptr;
     if (file) {
         job->layout->write_rows(file, start, job->first + index);
         close_text(file, &job->texts[index]);

@@ -55,9 +55,8 @@ typedef struct {
     hebb_error errors[MATRICES];
 } matrix_files;
 
-static void write_matrix(void *context, size_t k, void *scratch)
+static void write_matrix(void *context, size_t k, void *)
 {
-    (void)scratch;
     matrix_files *job = context;
     const series *of = job->of;
     const double *matrices[MATRICES] = {of->weights.first, of->weights.mean, of->weights.variance};

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const double LEAST_INTERVAL = 0.5;   /* seconds */
-static const double WORK_PER_SAVE = 100;    /* so that saving takes a hundredth of the time */
-static const double BYTES_PER_SECOND = 1e9; /* a guess, until a save has been timed */
+constexpr double LEAST_INTERVAL = 0.5;   /* seconds */
+constexpr double WORK_PER_SAVE = 100;    /* so that saving takes a hundredth of the time */
+constexpr double BYTES_PER_SECOND = 1e9; /* a guess, until a save has been timed */
 
 static const char DRAFT_NAME[] = STATE_NAME ".part";
 
@@ -64,7 +64,7 @@ static void *flush_draft(void *context)
         self->flush_errno = errno;
         unlink(draft.text);
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool fail_to_save(const saver *self, int cause, hebb_error *error)
@@ -76,9 +76,9 @@ bool saver_wait(saver *self, hebb_error *error)
 {
     if (!self->draft)
         return true;
-    pthread_join(self->flusher, NULL);
+    pthread_join(self->flusher, nullptr);
     fclose(self->draft);
-    self->draft = NULL;
+    self->draft = nullptr;
     return self->flush_errno == 0 || fail_to_save(self, self->flush_errno, error);
 }
 
@@ -94,10 +94,10 @@ bool saver_save(saver *self, hebb_error *error)
     state_write(self->draft, self->work, self->fingerprint);
 
     bool written = fflush(self->draft) == 0 && !ferror(self->draft);
-    int cause = written ? pthread_create(&self->flusher, NULL, flush_draft, self) : errno;
+    int cause = written ? pthread_create(&self->flusher, nullptr, flush_draft, self) : errno;
     if (!written || cause != 0) {
         fclose(self->draft);
-        self->draft = NULL;
+        self->draft = nullptr;
         unlink(draft.text);
         return fail_to_save(self, cause, error);
     }

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const uint64_t MAGIC = 0x006d697362626568; /* "hebbsim" */
+constexpr uint64_t MAGIC = 0x006d697362626568; /* "hebbsim" */
 
 typedef struct {
-    FILE *file; /* NULL to count only */
+    FILE *file; /* null to count only */
     bool reading;
     size_t bytes;
     uint64_t checksum;
@@ -154,14 +154,14 @@ static bool pass_all(archive *self, schedule *work, uint64_t fingerprint)
 
 size_t state_bytes(schedule *of)
 {
-    archive counter = {.error = &(hebb_error){0}};
+    archive counter = {.error = &(hebb_error){}};
     pass_all(&counter, of, 0);
     return counter.bytes;
 }
 
 void state_write(FILE *file, schedule *of, uint64_t fingerprint)
 {
-    pass_all(&(archive){.file = file, .error = &(hebb_error){0}}, of, fingerprint);
+    pass_all(&(archive){.file = file, .error = &(hebb_error){}}, of, fingerprint);
 }
 
 bool state_read(FILE *file, schedule *into, uint64_t fingerprint, hebb_error *error)

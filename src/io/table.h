@@ -11,7 +11,7 @@ enum {
 };
 
 /* Sums of squares of larger values could overflow. */
-#define MAX_MAGNITUDE 1e100
+constexpr double MAX_MAGNITUDE = 1e100;
 
 typedef enum {
     HEADER_AUTO,
@@ -28,12 +28,12 @@ typedef struct {
 typedef struct {
     const char *path;
     notes *notes;        /* hears of all that is skipped */
-    const char *missing; /* a number or word that marks a missing value, or NULL */
+    const char *missing; /* a number or word that marks a missing value, or null */
     double marker;       /* its value, or NAN */
     size_t width;
-    char **names;          /* one for each column, perhaps empty; NULL without a header */
+    char **names;          /* one for each column, perhaps empty; null without a header */
     bool names_in_comment; /* so they may be no names at all */
-    bool *numeric;         /* whether each column's first rows hold any number; NULL if all do */
+    bool *numeric;         /* whether each column's first rows hold any number; null if all do */
     int file;
     size_t file_bytes; /* 0 for a pipe */
     array_layout array;
@@ -46,14 +46,14 @@ typedef struct {
 typedef struct {
     const size_t *columns; /* from 0, in any order, and perhaps repeated */
     size_t count;
-    label_set *labels; /* if not NULL, the last column holds labels, read as class numbers */
+    label_set *labels; /* if not null, the last column holds labels, read as class numbers */
     bool brief;        /* the rows are read-only and soon done with, so they may stay in the file */
 } table_request;
 
 typedef struct {
     double *values; /* rows by columns, with NAN where one is missing */
     size_t rows, columns;
-    uint32_t *lines; /* of each row, or 0 for a row with no cell filled; NULL for .npy */
+    uint32_t *lines; /* of each row, or 0 for a row with no cell filled; null for .npy */
     size_t trailing; /* further rows, held but not counted, of only separators or quotes */
     bool complete;   /* no value is missing; false if that is not known */
     void *mapping;   /* of the whole file, if the values lie in that */

@@ -128,7 +128,7 @@ static bool find_layout(layout *self, header_choice header, hebb_error *error)
     layout_find(self, header);
     if (self->first == self->sample.count)
         return REFUSE(error, "%s: there are no rows of data below the header", into->path);
-    const record *above = self->first > 0 ? self->sample.of[self->first - 1] : NULL;
+    const record *above = self->first > 0 ? self->sample.of[self->first - 1] : nullptr;
     const record *start = self->header == SIZE_MAX ? self->sample.of[self->first] : above + 1;
     into->first_record = (size_t)(start - into->text.records);
     note_skipped(self);
@@ -154,7 +154,7 @@ bool text_find_header(table *self, const char *const *names, size_t count, hebb_
 {
     if (self->array.kind || (self->names && !self->names_in_comment))
         return true;
-    cells row = {0};
+    cells row = {};
     cells_split(&row, &self->text.records[self->first_record], self->separator);
     bool found = row.count >= self->width && !row.malformed;
     for (size_t k = 0, c = 0; k < count && found; k++) {

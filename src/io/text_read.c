@@ -104,7 +104,7 @@ static void read_piece(void *context, size_t piece, void *scratch)
     const size_t *columns = job->format.request->columns, count = job->into->columns;
     const double marker = job->from->marker;
     double *cell_values = scratch;
-    cells room = {0};
+    cells room = {};
     if (job->format.request->labels)
         cell_values[job->format.label_column] = NAN;
     for (size_t r = job->count * piece / PIECES; r < job->count * (piece + 1) / PIECES; r++) {
@@ -206,7 +206,7 @@ bool text_read(table *self, const table_request *request, table_rows *into, hebb
     if (!job)
         return false;
     bool *numbers = (bool *)(job + 1);
-    size_t count = request->count - (request->labels != NULL);
+    size_t count = request->count - (request->labels != nullptr);
     for (size_t c = 0; c < count; c++)
         numbers[request->columns[c]] = true;
     job->from = self;

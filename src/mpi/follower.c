@@ -18,7 +18,7 @@ static offer ask_leader(void *context, job **taken)
     if (reply.MPI_TAG == TAG_PLACE)
         *taken = receive_job(reply, self->plan);
     else
-        receive_bytes(reply, NULL, 0);
+        receive_bytes(reply, nullptr, 0);
     pthread_mutex_unlock(&self->line);
     if (reply.MPI_TAG == TAG_PLACE)
         return JOB_GIVEN;
@@ -42,7 +42,7 @@ void follow_leader(const experiment *plan)
     following self = {plan, PTHREAD_MUTEX_INITIALIZER};
     for (;;) {
         MPI_Status order = await_message(LEADER);
-        receive_bytes(order, NULL, 0);
+        receive_bytes(order, nullptr, 0);
         if (order.MPI_TAG == TAG_DISMISS)
             return;
         shift here = {{ask_leader, return_to_leader, &self},

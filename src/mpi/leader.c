@@ -11,7 +11,7 @@ typedef struct {
 
 static void answer(const shift *here, int rank)
 {
-    job *taken = NULL;
+    job *taken = nullptr;
     offer found = *here->stop ? JOB_NONE : here->supply.take(here->supply.context, &taken);
     if (found == JOB_GIVEN)
         send_job(rank, taken);
@@ -26,7 +26,7 @@ static void serve(const leading *self)
     for (int working = self->followers; working > 0;) {
         MPI_Status waiting = await_message(MPI_ANY_SOURCE);
         if (waiting.MPI_TAG == TAG_PLACE) {
-            supply.give_back(supply.context, receive_job(waiting, self->plan), NULL);
+            supply.give_back(supply.context, receive_job(waiting, self->plan), nullptr);
             continue;
         }
         union {
@@ -38,9 +38,9 @@ static void serve(const leading *self)
             answer(&self->here, waiting.MPI_SOURCE);
         } else if (waiting.MPI_TAG == TAG_FAILURE) {
             error_locate(&body.failure, "rank %d", waiting.MPI_SOURCE);
-            supply.give_back(supply.context, NULL, &body.failure);
+            supply.give_back(supply.context, nullptr, &body.failure);
         } else {
-            atomic_compare_exchange_strong(&stop_signal, &(int){0}, body.signal);
+            atomic_compare_exchange_strong(&stop_signal, &(int){}, body.signal);
             working--;
         }
     }
@@ -78,7 +78,7 @@ void lead_shift(schedule *work)
     team_set_size(threads);
 }
 
-void dismiss_followers(void)
+void dismiss_followers()
 {
     tell_followers(TAG_DISMISS);
 }

@@ -9,13 +9,13 @@ static const struct timespec BETWEEN_LOOKS = {.tv_nsec = 200000};
 
 void send_tag(int to, message_tag tag)
 {
-    MPI_Send(NULL, 0, MPI_BYTE, to, (int)tag, MPI_COMM_WORLD);
+    MPI_Send(nullptr, 0, MPI_BYTE, to, (int)tag, MPI_COMM_WORLD);
 }
 
 MPI_Status await_message(int from)
 {
     MPI_Status status;
-    for (int arrived = 0;; nanosleep(&BETWEEN_LOOKS, NULL)) {
+    for (int arrived = 0;; nanosleep(&BETWEEN_LOOKS, nullptr)) {
         /* Open MPI's first look only fetches what has come, and its second sees it. */
         for (int look = 0; look < 2 && !arrived; look++)
             MPI_Iprobe(from, MPI_ANY_TAG, MPI_COMM_WORLD, &arrived, &status);
@@ -51,7 +51,7 @@ job *receive_job(MPI_Status waiting, const experiment *of)
     job *received = job_open(of, place.group, place.pair, &error);
     if (!received) {
         MPI_Abort(MPI_COMM_WORLD, print_error(&error));
-        return NULL;
+        return nullptr;
     }
     *received->place = place;
     waiting.MPI_TAG = TAG_RECORD;

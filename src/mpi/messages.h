@@ -26,7 +26,7 @@ typedef enum {
 } message_tag;
 
 /* Long enough that jobs seldom travel for the sake of a shift's end. */
-#define RANK_SHIFT_SECONDS 1.0
+constexpr double RANK_SHIFT_SECONDS = 1.0;
 
 /* A message that is only its tag. */
 void send_tag(int to, message_tag tag);
@@ -43,7 +43,7 @@ void send_job(int to, const job *sent);
 job *receive_job(MPI_Status waiting, const experiment *of);
 
 void lead_shift(schedule *work);
-void dismiss_followers(void);
+void dismiss_followers();
 void follow_leader(const experiment *plan);
 
 #endif

@@ -66,7 +66,7 @@ IN_KERNEL void panel_targets(const hebb_batch *batch, const hebb_panel *panel, s
     for (size_t i = 0; i < width; i++)
         off[i] = i < panel->units ? 0 : spare;
     for (size_t first = 0; first < batch->count; first += HEBB_WORD_BITS) {
-        uint64_t on[WIDEST_PANEL] = {0};
+        uint64_t on[WIDEST_PANEL] = {};
         memcpy(on, words + first / HEBB_WORD_BITS * batch->setup->source->outputs,
                panel->units * sizeof *on);
         for (size_t s = 0; s < smaller(HEBB_WORD_BITS, batch->count - first); s++) {

@@ -19,12 +19,12 @@ static const hebb_parameter parameters[] = {
              .high = INFINITY,
              .below = true,
              .help = "the number of samples over which the threshold averages y^2"},
-    {0},
+    {},
 };
 
-HEBB_VECTORISED static void bcm_gain(const hebb_step *step, double *restrict gain, double *keep)
+HEBB_VECTORISED static void bcm_gain(const hebb_step *step, double *restrict gain,
+                                     [[maybe_unused]] double *keep)
 {
-    (void)keep;
     const double *net = step->net;
     double *threshold = step->state;
     double rate = step->rate, share = 1 / step->parameters[TAU];
@@ -35,9 +35,8 @@ HEBB_VECTORISED static void bcm_gain(const hebb_step *step, double *restrict gai
     }
 }
 
-static hebb_memory memory(const hebb_setup *setup)
+static hebb_memory memory(const hebb_setup *)
 {
-    (void)setup;
     return (hebb_memory){.unit_state = 1};
 }
 
@@ -58,7 +57,7 @@ static const char *prepare(hebb_setup *setup)
     suggest(&setup->parameters[TAU], safe_tau(setup->source));
     suggest(&setup->rate, 0.5 / (setup->parameters[TAU] * max_norm2));
     suggest(&setup->anneal, INFINITY);
-    return NULL;
+    return nullptr;
 }
 
 const hebb_rule hebb_plugin = {

@@ -4,9 +4,9 @@
 #include "optimum.h"
 #include "rates.h"
 
-HEBB_VECTORISED static void delta_gain(const hebb_step *step, double *restrict gain, double *keep)
+HEBB_VECTORISED static void delta_gain(const hebb_step *step, double *restrict gain,
+                                       [[maybe_unused]] double *keep)
 {
-    (void)keep;
     const double *target = step->target, *net = step->net;
     double rate = step->rate;
 #pragma omp simd
@@ -41,7 +41,7 @@ static const char *prepare(hebb_setup *setup)
     const hebb_source *source = setup->source;
     suggest(&setup->rate, automatic_rate(setup));
     suggest(&setup->anneal, settling_time(source) / nonzero(setup->rate * source->mean_norm2));
-    return NULL;
+    return nullptr;
 }
 
 typedef struct {

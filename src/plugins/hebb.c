@@ -22,7 +22,7 @@ static const hebb_parameter parameters[] = {
                .preset = "0",
                .high = 1,
                .help = "the share of each weight forgotten at each sample, when not averaging"},
-    {0},
+    {},
 };
 
 HEBB_VECTORISED static void hebb_gain(const hebb_step *step, double *restrict gain,
@@ -77,7 +77,7 @@ static const char *prepare(hebb_setup *setup)
 {
     suggest(&setup->rate, 1);
     suggest(&setup->anneal, INFINITY);
-    return NULL;
+    return nullptr;
 }
 
 static hebb_theory one_continuous_sample(const hebb_source *source)

@@ -7,7 +7,7 @@
 
 /* The step falls once the average unit has seen this many of its own samples. It is more than the
  * 1 of a running mean, so that rarer units settle too. */
-static const double SAMPLES_BEFORE_ANNEALING = 10;
+constexpr double SAMPLES_BEFORE_ANNEALING = 10;
 
 HEBB_VECTORISED static void instar_gain(const hebb_step *step, double *restrict gain,
                                         double *restrict keep)
@@ -32,7 +32,7 @@ static const char *prepare(hebb_setup *setup)
     suggest(&setup->rate, 1 / most);
     suggest(&setup->anneal,
             SAMPLES_BEFORE_ANNEALING / nonzero(setup->rate * target->mean_square / most));
-    return NULL;
+    return nullptr;
 }
 
 const hebb_rule hebb_plugin = {

@@ -25,12 +25,11 @@ static const char *prepare(hebb_setup *setup)
 {
     suggest(&setup->rate, 0.5);
     suggest(&setup->anneal, 10 * (double)setup->source->outputs);
-    return NULL;
+    return nullptr;
 }
 
-static double stable_rate(const hebb_setup *setup)
+static double stable_rate(const hebb_setup *)
 {
-    (void)setup;
     return 2;
 }
 

@@ -14,7 +14,7 @@
 
 /* A number for each of HEBB_LANES units. */
 typedef struct {
-    _Alignas(64) double of[HEBB_LANES];
+    alignas(64) double of[HEBB_LANES];
 } lanes;
 
 IN_KERNEL void lanes_fill(lanes *to, double value)

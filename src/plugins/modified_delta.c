@@ -54,7 +54,7 @@ IN_KERNEL void present(double *restrict factors, double *restrict before, const 
                        size_t width, const double *target, double rate)
 {
     size_t pairs = pieces(list->count, 2);
-    _Alignas(64) double product[ROW], after[ROW];
+    alignas(64) double product[ROW], after[ROW];
     multiply_forwards(factors, list->offsets, pairs, width, before, product);
 #pragma omp simd
     for (size_t i = 0; i < width; i++)
@@ -86,7 +86,7 @@ IN_KERNEL void update_panel(const hebb_batch *batch, const hebb_panel *panel, si
 {
     size_t inputs = batch->setup->source->inputs;
     double *factors = batch->scratch, *padding = factors + inputs * ROW;
-    _Alignas(64) double targets[HEBB_MAX_BATCH * ROW];
+    alignas(64) double targets[HEBB_MAX_BATCH * ROW];
     panel_targets(batch, panel, width, 0, targets);
     complement(factors, ROW, panel->weights, width, inputs, width);
     for (size_t s = 0; s < batch->count; s++) {
@@ -148,7 +148,7 @@ static const char *prepare(hebb_setup *setup)
     double late = 0.7 * pow(least_chance_off(source), -1.3) / nonzero(p * (1 - p));
     suggest(&setup->rate, 1.5 / (on + 3));
     suggest(&setup->anneal, late / nonzero(setup->rate));
-    return NULL;
+    return nullptr;
 }
 
 const hebb_rule hebb_plugin = {

@@ -27,7 +27,7 @@ static const hebb_parameter parameters[] = {
                .low = 1e-12,
                .high = 1,
                .help = "the least u, when u = current"},
-    {0},
+    {},
 };
 
 static const method methods[] = {
@@ -73,12 +73,12 @@ static const char *prepare(hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
     if (setup->parameters[U] != KNOWN)
-        return NULL;
+        return nullptr;
     if (!source->optimum)
         return "u = known needs the optimum, which only [grid] knows; set modified_hebb.u = mean";
     if (source->input.occupancy <= 0 || source->input.occupancy >= 1)
         return "u = known needs inputs that are sometimes on and sometimes off";
-    return NULL;
+    return nullptr;
 }
 
 /* The mean of 1 / (1 - w x)^2. */

@@ -13,12 +13,12 @@ static const hebb_parameter parameters[] = {
                  .high = INFINITY,
                  .below = true,
                  .help = "added to x'x, in its unit, so that a faint sample takes no huge step"},
-    {0},
+    {},
 };
 
-HEBB_VECTORISED static void nlms_gain(const hebb_step *step, double *restrict gain, double *keep)
+HEBB_VECTORISED static void nlms_gain(const hebb_step *step, double *restrict gain,
+                                      [[maybe_unused]] double *keep)
 {
-    (void)keep;
     const double *target = step->target, *net = step->net;
     double rate = step->rate / nonzero(step->parameters[EPSILON] + step->norm2);
 #pragma omp simd
@@ -44,7 +44,7 @@ static const char *prepare(hebb_setup *setup)
     suggest(&setup->parameters[EPSILON], nonzero(setup->source->input.mean_square));
     suggest(&setup->rate, 1);
     suggest(&setup->anneal, settling_time(setup->source) * damping(setup) / nonzero(setup->rate));
-    return NULL;
+    return nullptr;
 }
 
 const hebb_rule hebb_plugin = {

@@ -23,7 +23,7 @@ static const char *prepare(hebb_setup *setup)
     const hebb_source *source = setup->source;
     suggest(&setup->rate, 0.9 / nonzero(source->max_norm2));
     suggest(&setup->anneal, parting_time(source) / nonzero(setup->rate * source->mean_norm2));
-    return NULL;
+    return nullptr;
 }
 
 const hebb_rule hebb_plugin = {

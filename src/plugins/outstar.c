@@ -15,7 +15,7 @@ enum {
 /* `kept` is followed by the rows of H, and those by the targets as bits. */
 typedef struct {
     bool packed;
-    _Alignas(64) double kept[];
+    alignas(64) double kept[];
 } digest;
 
 static uint64_t *target_bits(digest *of, size_t inputs)
@@ -83,7 +83,7 @@ static const char *prepare(hebb_setup *setup)
             rarest = fmin(rarest, source->mean_square[j]);
     suggest(&setup->rate, 1 / most);
     suggest(&setup->anneal, fmax(2 * most * most / usual, fmin(2 * most * most / rarest, 300)));
-    return NULL;
+    return nullptr;
 }
 
 static double stable_rate(const hebb_setup *setup)

@@ -7,9 +7,8 @@
 #include "rates.h"
 
 HEBB_VECTORISED static void perceptron_gain(const hebb_step *step, double *restrict gain,
-                                            double *keep)
+                                            [[maybe_unused]] double *keep)
 {
-    (void)keep;
     const double *target = step->target, *net = step->net;
     double rate = step->rate;
 #pragma omp simd
@@ -22,7 +21,7 @@ static const char *prepare(hebb_setup *setup)
 {
     suggest(&setup->rate, 1);
     suggest(&setup->anneal, INFINITY);
-    return NULL;
+    return nullptr;
 }
 
 const hebb_rule hebb_plugin = {

@@ -55,7 +55,7 @@ static void transpose(double *to, int to_step, const double *from, int from_step
 typedef struct {
     int n, m;
     double *state;
-    const double *inputs, *targets; /* new samples to take in, or NULL to triangulate the state */
+    const double *inputs, *targets; /* new samples to take in, or null to triangulate the state */
     int count;
     double *below;   /* those samples by columns, then the reflections that removed them */
     double *factors; /* BLOCK by n: each block's triangular factor */
@@ -152,7 +152,7 @@ static void update(const hebb_batch *batch, const hebb_panel *panel)
 typedef struct {
     const hebb_host *host;
     int rows, n, sides, step; /* `step` is between the columns of a and b */
-    const double *a, *b;      /* a NULL b is the identity */
+    const double *a, *b;      /* a null b is the identity */
     double *x;                /* n by sides */
     double cutoff;
     bool exact; /* the cutoff is there for rounding errors alone */
@@ -301,7 +301,7 @@ static size_t read_weights(const hebb_reading *reading)
     double cutoff = reading->setup->parameters[CUTOFF], *inverse = reading->scratch;
     problem p = {.host = reading->host, .rows = k, .n = n, .step = room, .a = reading->unit_state};
     p.sides = by_inverse ? k : m;
-    p.b = by_inverse ? NULL : b;
+    p.b = by_inverse ? nullptr : b;
     p.x = by_inverse ? inverse : reading->weights;
     p.exact = cutoff == ROUNDING;
     p.cutoff = p.exact ? fmax((double)reading->seen, n) * DBL_EPSILON : cutoff;
@@ -327,7 +327,7 @@ static const char *prepare(hebb_setup *setup)
     suggest(&setup->parameters[CUTOFF], ROUNDING);
     if (work_doubles(capacity(source), (int)source->inputs, (int)source->outputs) > INT_MAX)
         return "LAPACK cannot factor so many inputs and samples at once; use delta or nlms";
-    return NULL;
+    return nullptr;
 }
 
 static hebb_memory memory(const hebb_setup *setup)
@@ -347,7 +347,7 @@ static const hebb_parameter parameters[] = {
     {"cutoff", HEBB_NUMBER, "auto", .low = 0, .high = 1, .above = true, .below = true,
      .words = "rounding",
      .help = "drops singular values below this share of the largest; auto drops only rounding"},
-    {0},
+    {},
 };
 
 const hebb_rule hebb_plugin = {

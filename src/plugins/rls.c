@@ -32,7 +32,7 @@ static const char *prepare(hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
     if (!isnan(setup->parameters[RIDGE]))
-        return NULL;
+        return nullptr;
     double weakest = nonzero(source->mean_norm2);
     for (size_t j = 0; j < source->inputs; j++)
         if (source->mean_square[j] > 0)
@@ -47,7 +47,7 @@ static const char *prepare(hebb_setup *setup)
         return "the inputs differ so much in size that no ridge suits them all while forgetting; "
                "set "
                "data.scale = standard";
-    return NULL;
+    return nullptr;
 }
 
 static const hebb_parameter parameters[] = {
@@ -56,7 +56,7 @@ static const hebb_parameter parameters[] = {
     [RIDGE] = {"ridge", HEBB_NUMBER, "auto", .low = 0, .high = INFINITY, .above = true,
                .below = true,
                .help = "the pull towards the starting weights, in the inputs' unit squared"},
-    {0},
+    {},
 };
 
 const hebb_rule hebb_plugin = {

@@ -69,7 +69,7 @@ HEBB_VECTORISED static void sanger_present(const hebb_batch *batch, double *w, s
                                            size_t units, size_t first, size_t end)
 {
     size_t n = batch->setup->source->inputs;
-    double y[MOST_CACHED_UNITS] = {0};
+    double y[MOST_CACHED_UNITS] = {};
     for (size_t t = first; t <= end; t++) {
         size_t now = t > first ? t - 1 : t, i = 0;
         double *residues = (double *)batch->scratch + now * n, rate = batch->rates[now];
@@ -81,9 +81,8 @@ HEBB_VECTORISED static void sanger_present(const hebb_batch *batch, double *w, s
     }
 }
 
-static void run_stage(void *context, size_t index, void *scratch)
+static void run_stage(void *context, size_t index, void *)
 {
-    (void)scratch;
     const pipeline *line = context;
     const hebb_batch *batch = line->batch;
     const hebb_panel *panel = line->panel;
@@ -123,7 +122,7 @@ static const char *prepare(hebb_setup *setup)
     suggest(&setup->rate, 0.5 / nonzero(source->max_norm2 * crowding));
     double parting = parting_time(source) / nonzero(4 * setup->rate * rest);
     suggest(&setup->anneal, fmax(parting, fmax(3000, 40 * n)));
-    return NULL;
+    return nullptr;
 }
 
 static hebb_memory memory(const hebb_setup *setup)

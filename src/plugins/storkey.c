@@ -111,9 +111,8 @@ typedef struct {
 } band_job;
 
 /* The widest bands go first, so that threads finish together. */
-static void update_band(void *context, size_t index, void *scratch)
+static void update_band(void *context, size_t index, void *)
 {
-    (void)scratch;
     const band_job *job = context;
     const block *b = job->of;
     size_t top = ((b->n - 1) / BAND - index) * BAND, end = smaller(top + BAND, b->n);
@@ -186,7 +185,7 @@ static const char *prepare(hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
     if (source->patterns || (source->inputs == source->outputs && source->input.binary))
-        return NULL;
+        return nullptr;
     return "it stores binary patterns, with an output for each input; give it [patterns]";
 }
 

@@ -23,7 +23,7 @@ static inline void share_out(const hebb_host *host, size_t products, size_t coun
         host->for_each(count, 0, task, context);
     else
         for (size_t index = 0; index < count; index++)
-            task(context, index, NULL);
+            task(context, index, nullptr);
 }
 
 #endif

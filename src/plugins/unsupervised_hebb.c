@@ -12,7 +12,7 @@ enum {
 
 /* The automatic rate lets a linear row grow at most by e to this power in a run: plain to see, yet
  * short of what counts as divergence. */
-static const double GROWTH = 20;
+constexpr double GROWTH = 20;
 
 static const hebb_parameter parameters[] = {
     [DECAY] = {.name = "decay",
@@ -24,7 +24,7 @@ static const hebb_parameter parameters[] = {
                   .preset = "linear",
                   .words = "linear, step, sign, tanh", /* in the order of hebb_activation */
                   .help = "the function f of the net input"},
-    {0},
+    {},
 };
 
 HEBB_VECTORISED static void unsupervised_hebb_gain(const hebb_step *step, double *restrict gain,
@@ -70,7 +70,7 @@ static const char *prepare(hebb_setup *setup)
     }
     suggest(&setup->rate, rate);
     suggest(&setup->anneal, INFINITY);
-    return NULL;
+    return nullptr;
 }
 
 const hebb_rule hebb_plugin = {

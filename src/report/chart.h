@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     const char *title;
     scale x, y;
-    const char *const *words; /* if not NULL, x counts these from 0 */
+    const char *const *words; /* if not null, x counts these from 0 */
     size_t word_count;
     bool bars;   /* show intervals as bars at every point, not as bands */
     bool narrow; /* to share a figure with another */

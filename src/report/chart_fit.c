@@ -5,7 +5,7 @@
 #include <stdarg.h>
 
 /* How far above the other points a runaway is followed. */
-static const double runaway_room = 1e3;
+constexpr double runaway_room = 1e3;
 
 chart_line *chart_add_line(chart *self, unsigned colour, size_t marker, const char *format, ...)
 {

@@ -143,7 +143,7 @@ static bool add_metric(album *into, chart *charts, const task *tasks, metric whi
 {
     curve_figure all = {.into = into, .charts = charts};
     for (size_t k = 0; k < TASK_KINDS; k++) {
-        all.panels[all.count] = lineup_of(&tasks[k], which, NULL);
+        all.panels[all.count] = lineup_of(&tasks[k], which, nullptr);
         all.count += all.panels[all.count].count > 0;
     }
     bool done = all.count == 0 || add_views(&all);
@@ -155,7 +155,7 @@ static bool add_metric(album *into, chart *charts, const task *tasks, metric whi
 bool add_curves(album *into, const task tasks[TASK_KINDS])
 {
     chart *charts = reserve(TASK_KINDS, sizeof *charts, into->error);
-    bool done = charts != NULL;
+    bool done = charts != nullptr;
     for (metric which = 0; which < METRIC_COUNT && done; which++)
         done = !meanings[which] || add_metric(into, charts, tasks, which);
     free(charts);

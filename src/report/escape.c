@@ -1,7 +1,6 @@
 /* Keeps users' text from becoming markup in the page, or commands in a script. */
 #include "report/escape.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {

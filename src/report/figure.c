@@ -35,9 +35,8 @@ typedef struct {
     const char *name;
 } script;
 
-static bool write_script(FILE *file, const void *context, hebb_error *error)
+static bool write_script(FILE *file, const void *context, hebb_error *)
 {
-    (void)error;
     const script *self = context;
     fprintf(file, "# To draw this figure again, run: gnuplot %s.gp\n", self->name);
     fprintf(file, "set encoding utf8\nname = '%s'\n", self->name);

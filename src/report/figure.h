@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
     int width, height;
     int left, right, below;
-    const char *title, *x_label, *y_label; /* each may be NULL */
+    const char *title, *x_label, *y_label; /* each may be null */
 } panel;
 
 /* Each figure that was begun must be ended, and may not move in between. */

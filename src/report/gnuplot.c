@@ -26,7 +26,7 @@ static int start_gnuplot(const char *folder, char *const *arguments, pid_t *proc
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO && !failure; stream++)
         failure = posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
     if (!failure)
-        failure = posix_spawnp(process, arguments[0], &actions, NULL, arguments, environ);
+        failure = posix_spawnp(process, arguments[0], &actions, nullptr, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }
@@ -44,7 +44,7 @@ static int start_share(const album *self, size_t first, size_t step, pid_t *proc
     bool named = true;
     for (size_t k = first; k < self->count && named; k += step) {
         arguments[count] = format_text(self->error, "%s.gp", self->entries[k].name);
-        named = arguments[count++] != NULL;
+        named = arguments[count++] != nullptr;
     }
     int failure = named ? start_gnuplot(self->folder, arguments, process) : ENOMEM;
     while (count > 2)
@@ -64,7 +64,7 @@ static int run_all(const album *self)
         started += !failure;
     }
     for (size_t k = 0; k < started; k++)
-        while (waitpid(processes[k], NULL, 0) < 0 && errno == EINTR)
+        while (waitpid(processes[k], nullptr, 0) < 0 && errno == EINTR)
             continue;
     return failure;
 }

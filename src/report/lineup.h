@@ -8,7 +8,7 @@
 typedef struct {
     const task *in;
     metric which;
-    const series *only; /* if not NULL, the other rules are left out */
+    const series *only; /* if not null, the other rules are left out */
     const series *shown[CHART_LINES];
     size_t count, total;
     bool leaders; /* each rule's best stands for all its series */

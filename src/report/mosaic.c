@@ -29,7 +29,7 @@ bool mosaic_make(mosaic *self, size_t columns, size_t rows, size_t wanted, hebb_
     self->cells = reserve(cells, sizeof *self->cells, error);
     for (size_t k = 0; self->cells && k < cells; k++)
         self->cells[k] = NAN;
-    return self->cells != NULL;
+    return self->cells != nullptr;
 }
 
 static double block_mean(const mosaic *self, const double *pixels, size_t row, size_t column)

@@ -93,7 +93,7 @@ static bool write_image_source(FILE *file, const char *folder, const char *name,
     if (heavy)
         memcpy(path + strlen(path) - strlen("png"), "png", sizeof "png");
     FILE *image = fopen(path, "rb");
-    bool done = image != NULL;
+    bool done = image != nullptr;
     if (image) {
         fprintf(file, "data:image/%s;base64,", heavy ? "png" : "svg+xml");
         copy_as_base64(image, file);

@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
     const char *label;
-    const char *const *words; /* one for each row or column; if NULL, they are counted from 0 */
+    const char *const *words; /* one for each row or column; if null, they are counted from 0 */
 } picture_axis;
 
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
     picture_palette palette;
     double low, high; /* the ends of the palette */
     bool log;
-    const char *bar;     /* the label of the colour bar, or NULL for no bar */
-    const double *notes; /* NULL, or a number to print in each cell; NAN for none */
+    const char *bar;     /* the label of the colour bar, or null for no bar */
+    const double *notes; /* null, or a number to print in each cell; NAN for none */
 } picture;
 
 void picture_draw(const picture *self, figure *onto);

@@ -39,7 +39,7 @@ static void draw_scatter(const subject *best, const predictions *found, size_t f
                                 .title = title,
                                 .x_label = "actual",
                                 .y_label = y_label});
-    scale both = {0};
+    scale both = {};
     scale_fit(&both, span, false);
     scale_write(&both, 'x', side, onto->commands);
     scale_write(&both, 'y', side, onto->commands);
@@ -136,7 +136,7 @@ static void draw_confusion(const subject *best, const predictions *found, figure
                             .palette = PALETTE_AMOUNT,
                             .high = 2 * ceil(most / 2),
                             .bar = "rows",
-                            .notes = count <= NOTED_LABELS ? counts : NULL},
+                            .notes = count <= NOTED_LABELS ? counts : nullptr},
                  onto);
     fputs(" Rows on the diagonal got the right label.", onto->caption);
     if (count < found->outputs)
@@ -160,7 +160,7 @@ bool add_predictions(album *into, const subject *best)
 {
     if (best->of->traits.targets == HEBB_NONE)
         return true;
-    predictions found = {0};
+    predictions found = {};
     bool done = predictions_make(&found, best->from, best->of->traits.activation,
                                  best->of->weights.first, into->error) &&
                 add_figure(into, best, &found);

@@ -60,8 +60,8 @@ bool add_recall(album *into, const subject *best)
 {
     if (!has_metric(best->of->metrics, RECALL_RATE))
         return true;
-    gallery patterns = {0};
-    mosaic tiles = {0};
+    gallery patterns = {};
+    mosaic tiles = {};
     double *pixels = reserve(best->of->facts.inputs, sizeof *pixels, into->error);
     bool done =
         pixels &&

@@ -6,7 +6,7 @@
 
 typedef struct {
     const experiment *results;
-    const char *title;  /* the name of the settings file, or NULL */
+    const char *title;  /* the name of the settings file, or null */
     const char *config; /* the text of config.ini */
     bool plots;
 } report_request;

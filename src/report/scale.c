@@ -2,7 +2,8 @@
 #include "report/scale.h"
 
 /* Beyond these, gnuplot's own arithmetic on an axis would overflow. */
-static const double hugest = 1e100, tiniest = 1e-100;
+constexpr double hugest = 1e100;
+constexpr double tiniest = 1e-100;
 
 void extent_add(extent *span, double value)
 {

@@ -3,7 +3,6 @@
 #define REPORT_SCALE_H
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 /* Of the finite values added so far. */

@@ -75,7 +75,7 @@ void slice_fill(const task *in, const series *through, const side *across, const
     size_t rows = down ? down->count : 1;
     axis_set held = ~(across->bit | (down ? down->bit : 0));
     for (size_t k = 0; k < rows * across->count; k++)
-        cells[k] = NULL;
+        cells[k] = nullptr;
     for (size_t k = 0; k < in->results->series_count; k++) {
         const series *member = &in->results->series[k];
         if (member->rule != through->rule || !task_has(in, member) ||

@@ -27,7 +27,7 @@ void side_pick(side *self, const settings *all, size_t index, size_t most);
 void side_explain(const side *self, FILE *caption);
 
 /* Fills cells[row * across->count + column] with the series of the same rule and task as `through`,
- * or with NULL where there is none. `down` is NULL for a single row. */
+ * or with null where there is none. `down` is null for a single row. */
 void slice_fill(const task *in, const series *through, const side *across, const side *down,
                 const series **cells);
 

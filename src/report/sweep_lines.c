@@ -26,7 +26,7 @@ static void add_rule(chart *onto, const task *in, const series *leader, const si
     const char *name = leader->plugin->rule.name;
     unsigned colour = rule_colour(leader->rule);
     const series *cells[SIDE_VALUES];
-    slice_fill(in, leader, along, NULL, cells);
+    slice_fill(in, leader, along, nullptr, cells);
     bool varies = false;
     for (size_t k = 0; k < along->count; k++)
         varies |= cells[k] && cells[k] != leader;
@@ -54,7 +54,7 @@ static bool add_figure(album *into, const task *in, const side *along, metric wh
     *finals = (chart){.title = in->title,
                       .x = {.label = along->key->key, .log = suits_log(along)},
                       .y = {.label = y_label, .log = !metric_is_share(which)},
-                      .words = along->numeric ? NULL : along->words,
+                      .words = along->numeric ? nullptr : along->words,
                       .word_count = along->numeric ? 0 : along->count,
                       .bars = !along->numeric || along->count <= MOST_BARS};
     axis_set others = 0;
@@ -90,7 +90,7 @@ bool add_sweep_lines(album *into, const task *of)
     size_t keys;
     settings_axes(of->results->settings, &keys);
     chart *finals = reserve(1, sizeof *finals, into->error);
-    bool done = finals != NULL;
+    bool done = finals != nullptr;
     for (size_t key = 0; key < keys && done; key++) {
         side along;
         side_pick(&along, of->results->settings, key, SIDE_VALUES);

@@ -22,7 +22,7 @@ typedef struct {
     double finals[MAP_CELLS];
 } heat_map;
 
-static const double WIDEST_RANGE = 1e6; /* of the palette */
+constexpr double WIDEST_RANGE = 1e6; /* of the palette */
 
 /* The key with the most values among `keys`, or MAX_AXES if none has two. */
 static size_t longest_key(const settings *all, axis_set keys)
@@ -81,7 +81,7 @@ static bool add_map(album *into, const task *in, const series *leader, heat_map 
                             .high = colours.high,
                             .log = colours.log,
                             .bar = bar,
-                            .notes = noted ? map->finals : NULL},
+                            .notes = noted ? map->finals : nullptr},
                  &made);
     fprintf(made.caption,
             "The %s of %s over two swept keys. Values past the ends of the bar take its end "
@@ -98,7 +98,7 @@ bool add_sweep_maps(album *into, const task *of)
 {
     const settings *all = of->results->settings;
     heat_map *map = reserve(1, sizeof *map, into->error);
-    bool done = map != NULL;
+    bool done = map != nullptr;
     for (size_t k = 0; k < of->leader_count && done; k++) {
         const series *leader = of->leaders[k];
         size_t across = longest_key(all, leader->axes);

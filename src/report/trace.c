@@ -96,7 +96,7 @@ static void add_features(features *has, const chart *drawn)
 
 void trace_explain(const chart *charts, size_t count, FILE *caption)
 {
-    features has = {0};
+    features has = {};
     for (size_t k = 0; k < count; k++)
         add_features(&has, &charts[k]);
     if (has.bars || has.bands)

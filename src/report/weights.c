@@ -81,12 +81,12 @@ static picture as_tiles(layout *self, const subject *best, view which, double *r
     return mosaic_picture(tiles, side);
 }
 
-/* NULL unless a file names its columns, and they are few. */
+/* null unless a file names its columns, and they are few. */
 static const char *const *name_inputs(layout *self)
 {
     const column_list *columns = &self->about.columns;
     if (!columns->names || self->about.inputs > MATRIX_SIDE / 2)
-        return NULL;
+        return nullptr;
     for (size_t k = 0; k < self->about.inputs; k++)
         self->input_names[k] = k < columns->count ? columns->names[k] : "bias";
     return self->input_names;
@@ -95,7 +95,7 @@ static const char *const *name_inputs(layout *self)
 static const char *const *name_outputs(const layout *self, const subject *best)
 {
     if (best->of->traits.targets == HEBB_NONE || self->about.outputs > MATRIX_SIDE / 2)
-        return NULL;
+        return nullptr;
     return self->about.labels ? self->about.labels : self->about.target_names;
 }
 
@@ -118,7 +118,7 @@ static picture as_matrix(layout *self, const subject *best, view which, double *
                      .height = (int)(shape * side),
                      .x = {"input", name_inputs(self)},
                      .y = {"output", name_outputs(self, best)},
-                     .notes = noted ? self->corners[which] : NULL};
+                     .notes = noted ? self->corners[which] : nullptr};
 }
 
 /* The size of the largest cell, rounded up to two digits; 0 if it is too small to show. */
@@ -179,7 +179,7 @@ static size_t tiles_wanted(const hebb_source *facts, bool compared)
 static bool add_figure(album *into, const subject *best, layout *self, double *row)
 {
     bool compared = best->from->facts.optimum && best->of->traits.targets != HEBB_NONE;
-    picture views[VIEWS] = {0};
+    picture views[VIEWS] = {};
     for (view which = OPTIMUM; which < VIEWS; which++) {
         if (which != LEARNED && !compared)
             continue;
@@ -195,7 +195,7 @@ static bool add_figure(album *into, const subject *best, layout *self, double *r
     const char *name = best->of->plugin->rule.name;
     double reach = fmax(reach_of(&views[OPTIMUM]), reach_of(&views[LEARNED]));
     if (compared)
-        draw_view(&views[OPTIMUM], "optimum", reach, NULL, &made);
+        draw_view(&views[OPTIMUM], "optimum", reach, nullptr, &made);
     draw_view(&views[LEARNED], name, reach, "weight", &made);
     if (compared)
         draw_view(&views[DIFFERENCE], "learned − optimum", reach_of(&views[DIFFERENCE]),

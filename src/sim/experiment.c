@@ -84,7 +84,7 @@ static double result_bytes(const experiment *self)
 /* Where memory is short, fewer jobs run at once, and the other threads help inside them. */
 static bool budget_memory(experiment *self, hebb_error *error)
 {
-    job_needs most = {0};
+    job_needs most = {};
     for (size_t g = 0; g < self->group_count; g++) {
         job_needs needs;
         if (!job_measure_needs(self, g, &needs, error))

@@ -9,8 +9,8 @@ const char *const verdict_names[UNDETERMINED + 1] = {
     [PLATEAU] = "plateau",   [UNDETERMINED] = "undetermined",
 };
 
-static const double CONVERGED_SHARE = 1e-20;
-static const double COSINE_ROUNDING = 1e-14; /* 1 - alignment cannot get near 1e-20 */
+constexpr double CONVERGED_SHARE = 1e-20;
+constexpr double COSINE_ROUNDING = 1e-14; /* 1 - alignment cannot get near 1e-20 */
 
 static size_t last_of(const series *of)
 {

@@ -15,7 +15,7 @@ typedef struct {
     double target_off, test_samples; /* if binary */
 } gaussian_config;
 
-_Static_assert(sizeof(gaussian_config) <= SOURCE_CONFIG_BYTES, "the settings must fit");
+static_assert(sizeof(gaussian_config) <= SOURCE_CONFIG_BYTES, "the settings must fit");
 
 /* The arrays follow it in one block. */
 typedef struct {
@@ -49,7 +49,7 @@ static const hebb_parameter parameters[] = {
      .help = "inputs j and k have covariance correlation^|j - k|"},
     NOISE_PARAMETER,
     VALUES_PARAMETER("of the targets; auto is binary for the rules that need it, else continuous"),
-    {0},
+    {},
 };
 
 static const section gaussian_section = {"gaussian", parameters};
@@ -171,18 +171,17 @@ static void describe_targets(gaussian *self)
     }
 }
 
-static source *gaussian_open(const void *settings_read, source_context *context, hebb_error *error)
+static source *gaussian_open(const void *settings_read, source_context *, hebb_error *error)
 {
-    (void)context;
     const gaussian_config *config = settings_read;
-    carver sizes = {0};
+    carver sizes = {};
     carve_arrays(&(gaussian){.config = config}, &sizes);
     if (!memory_check((double)sizes.used, "the map from gaussian.inputs to gaussian.outputs",
                       error))
-        return NULL;
+        return nullptr;
     gaussian *self = allocate(1, sizes.used, error);
     if (!self)
-        return NULL;
+        return nullptr;
     source *base = &self->base.base;
     base->type = &gaussian_source;
     base->measures = synthetic_measures;

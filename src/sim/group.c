@@ -63,7 +63,7 @@ static void join(group_plan *group, const recipe *member)
 bool form_groups(experiment *self, hebb_error *error)
 {
     const recipe **sorted = reserve(self->series_count, sizeof(const recipe *), error);
-    self->groups = sorted ? reserve(self->series_count, sizeof *self->groups, error) : NULL;
+    self->groups = sorted ? reserve(self->series_count, sizeof *self->groups, error) : nullptr;
     if (!self->groups) {
         free(sorted);
         return false;
@@ -74,7 +74,7 @@ bool form_groups(experiment *self, hebb_error *error)
 
     for (size_t i = 0; i < self->series_count; i++) {
         if (i == 0 || !fits(&self->groups[self->group_count - 1], sorted[i]))
-            self->groups[self->group_count++] = (group_plan){0};
+            self->groups[self->group_count++] = (group_plan){};
         join(&self->groups[self->group_count - 1], sorted[i]);
         sorted[i]->series->group = self->group_count - 1;
     }

@@ -14,7 +14,7 @@ struct recipe {
     series *series;
     pooled_source *source;
     rule_values values;
-    const double *initial_weights; /* or NULL */
+    const double *initial_weights; /* or null */
     size_t network_bytes;
     metric_set offered[MAX_MEASURES]; /* by each of the source's measures */
     double options[MAX_MEASURES];

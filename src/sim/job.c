@@ -115,7 +115,7 @@ static job *describe(const experiment *of, size_t group, size_t pair, hebb_error
 {
     job *self = allocate(1, sizeof *self, error);
     if (!self)
-        return NULL;
+        return nullptr;
     self->experiment = of;
     self->group = &of->groups[group];
     pooled_source *entry = self->group->members[0]->source;
@@ -127,7 +127,7 @@ static job *describe(const experiment *of, size_t group, size_t pair, hebb_error
     }
     if (!self->source || !fit_learners(self, error)) {
         job_close(self);
-        return NULL;
+        return nullptr;
     }
 
     for (size_t k = 0; k < MAX_MEASURES; k++)
@@ -148,11 +148,11 @@ job *job_open(const experiment *of, size_t group, size_t pair, hebb_error *error
 {
     job *self = describe(of, group, pair, error);
     if (!self)
-        return NULL;
+        return nullptr;
     self->place = reserve(self->record_bytes, 1, error);
     if (!self->place) {
         job_close(self);
-        return NULL;
+        return nullptr;
     }
     lay_out_record(self);
     memset(self->place, 0, round_up(sizeof *self->place, CACHE_LINE));
@@ -183,7 +183,7 @@ bool job_make_work(job *self, hebb_error *error)
 {
     self->work = reserve(self->work_bytes, 1, error);
     lay_out_work(self);
-    return self->work != NULL;
+    return self->work != nullptr;
 }
 
 static size_t scratch_bytes(const job *self)

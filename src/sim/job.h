@@ -67,7 +67,7 @@ struct job {
 
     job_place *place; /* and the rest of the record after it */
     size_t record_bytes, bytes_without_weights;
-    void *work; /* NULL until it first runs here */
+    void *work; /* null until it first runs here */
     size_t work_bytes;
 };
 

@@ -20,7 +20,7 @@ typedef struct {
     uint64_t seen;
     const double *weights; /* outputs by inputs */
     metric_set wanted;     /* the rest may be skipped */
-    double *details;       /* source.details numbers to fill at the last checkpoint, else NULL */
+    double *details;       /* source.details numbers to fill at the last checkpoint, else null */
 } observation;
 
 /* The two networks of a pair at one checkpoint, and each one's values[metric]. */

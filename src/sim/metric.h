@@ -2,7 +2,6 @@
 #ifndef SIM_METRIC_H
 #define SIM_METRIC_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {

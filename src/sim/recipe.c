@@ -32,7 +32,7 @@ static const double *read_start_file(experiment *self, const setting *path, size
             return file->weights;
     start_file *file = allocate(1, sizeof *file, error);
     if (!file)
-        return NULL;
+        return nullptr;
     *file = (start_file){self->start_files, path, outputs, inputs,
                          matrix_file_read(path->text, outputs, inputs, error)};
     self->start_files = file;
@@ -76,7 +76,7 @@ static bool fit_rule(recipe *into, hebb_error *error)
     of->stable_rate =
         has_rate && fitted.rule->stable_rate ? fitted.rule->stable_rate(&fitted.setup) : NAN;
     of->setup = fitted.setup;
-    of->setup.source = NULL;
+    of->setup.source = nullptr;
     into->network_bytes = fitted.network_bytes;
     return true;
 }
@@ -114,14 +114,15 @@ bool recipe_read(experiment *self, recipe *into, hebb_error *error)
     series *of = into->series;
     settings_view view = {self->settings, of->combination, 0};
     into->source = find_source(self, &view, of->plugin, &into->values, error);
-    const source *from = into->source ? pool_borrow(self->sources, into->source, 0, error) : NULL;
+    const source *from =
+        into->source ? pool_borrow(self->sources, into->source, 0, error) : nullptr;
     if (!from)
         return strstr(error->message, RULE_NEEDS) && LOCATE(error, "%s", of->plugin->rule.name);
     of->traits = rule_traits(of->plugin, &into->values);
     bool ok = read_with_source(self, &view, from, into, error);
     pool_return(self->sources, into->source);
-    of->facts.mean_square = NULL;
-    of->facts.optimum = NULL;
+    of->facts.mean_square = nullptr;
+    of->facts.optimum = nullptr;
     of->axes = view.asked;
     return ok;
 }

@@ -11,7 +11,7 @@ enum {
     FIRST_CHECKPOINT = 10
 };
 
-#define MAX_SAMPLES 1e12
+constexpr double MAX_SAMPLES = 1e12;
 
 static const hebb_parameter RUN_PARAMETERS[] = {
     {"plugins", HEBB_TEXT, .help = "the rules to compare, by name; the default suits the source"},
@@ -34,7 +34,7 @@ static const hebb_parameter RUN_PARAMETERS[] = {
      .help = "which series of each rule get a folder of weights"},
     {"outputs", HEBB_COUNT, "1", 1, MAX_UNITS,
      .help = "units of a rule that uses no targets, on [data] without targets"},
-    {0},
+    {},
 };
 
 const section run_section = {"run", RUN_PARAMETERS};

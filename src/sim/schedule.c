@@ -136,7 +136,7 @@ static void give_back(void *context, job *returned, const hebb_error *failure)
         job_close(returned);
     } else if (returned->place->finished) {
         free(returned->work);
-        returned->work = NULL;
+        returned->work = nullptr;
     }
 
     hebb_error error;
@@ -155,9 +155,9 @@ static void give_back(void *context, job *returned, const hebb_error *failure)
 static offer take(void *context, job **taken)
 {
     schedule *self = context;
-    job_place place = {0};
+    job_place place = {};
     pthread_mutex_lock(&self->lock);
-    *taken = self->failed ? NULL : take_unfinished(self);
+    *taken = self->failed ? nullptr : take_unfinished(self);
     offer answer = *taken ? JOB_GIVEN : JOB_NONE;
     if (!*taken && !self->failed)
         answer = claim_pair(self, &place);
@@ -169,7 +169,7 @@ static offer take(void *context, job **taken)
     *taken = job_open(self->experiment, place.group, place.pair, &error);
     if (*taken)
         return JOB_GIVEN;
-    give_back(self, NULL, &error);
+    give_back(self, nullptr, &error);
     return JOB_NONE;
 }
 

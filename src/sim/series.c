@@ -27,7 +27,7 @@ size_t series_curve_cells(const series *self)
 estimate series_estimate(const series *self, metric which, size_t checkpoint)
 {
     if (!has_metric(self->metrics, which))
-        return tally_estimate(&(tally){0});
+        return tally_estimate(&(tally){});
     return tally_estimate(&self->tallies[series_cell(self, which, checkpoint)]);
 }
 
@@ -66,7 +66,7 @@ double series_detail(const series *self, size_t index)
 
 const setting *series_swept(const series *self, const axis *axes, size_t index)
 {
-    return self->axes >> index & 1 ? axis_value(&axes[index], self->combination) : NULL;
+    return self->axes >> index & 1 ? axis_value(&axes[index], self->combination) : nullptr;
 }
 
 void series_point(const series *self, const settings *all, char *text, size_t size)
@@ -85,7 +85,7 @@ void series_point(const series *self, const settings *all, char *text, size_t si
 void series_drop_weights(series *self)
 {
     free(self->weights.first);
-    self->weights = (learned_weights){0};
+    self->weights = (learned_weights){};
     self->best = false;
 }
 
@@ -98,5 +98,5 @@ void series_take_weights(series *self, double *block)
 {
     size_t size = self->facts.inputs * self->facts.outputs;
     self->weights = self->plan.trials > 1 ? (learned_weights){block, block + size, block + 2 * size}
-                                          : (learned_weights){block, block, NULL};
+                                          : (learned_weights){block, block, nullptr};
 }

@@ -15,7 +15,7 @@ typedef struct {
     bool finished;
 } outcome;
 
-/* Outputs by inputs. With one trial, the mean is `first` and the variance is NULL. */
+/* Outputs by inputs. With one trial, the mean is `first` and the variance is null. */
 typedef struct {
     double *first, *mean, *variance;
 } learned_weights;
@@ -29,11 +29,11 @@ typedef struct {
 
     const source_type *source_type;
     const char *values; /* "continuous" or "binary" */
-    hebb_source facts;  /* with NULL for its pointers */
-    const char *advice; /* the source's, or NULL */
+    hebb_source facts;  /* with null for its pointers */
+    const char *advice; /* the source's, or null */
     run_plan plan;
     hebb_traits traits;
-    hebb_setup setup; /* as used, with NULL for its source */
+    hebb_setup setup; /* as used, with null for its source */
     bool automatic_rate;
     double stable_rate; /* or NAN */
     double baseline;    /* see source.baseline */
@@ -49,7 +49,7 @@ typedef struct {
     tally *tallies; /* checkpoints by metrics, then the details; read them with the calls below */
     double *theory; /* checkpoints by metrics */
     bool best;      /* of its rule's series that did not diverge */
-    learned_weights weights; /* NULL unless it is the best */
+    learned_weights weights; /* null unless it is the best */
 } series;
 
 /* How many checkpoints its curves have: all, or those before it diverged. */
@@ -78,7 +78,7 @@ size_t series_weight_doubles(const series *self);
 void series_take_weights(series *self, double *block);
 void series_drop_weights(series *self);
 
-/* Its value on an axis of the sweep, or NULL if that key has no effect on it. */
+/* Its value on an axis of the sweep, or null if that key has no effect on it. */
 const setting *series_swept(const series *self, const axis *axes, size_t index);
 
 /* Its swept keys that have an effect, as "delta.rate=0.01, grid.rotation=30"; "" if none. */

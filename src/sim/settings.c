@@ -41,7 +41,7 @@ static const setting *ask(settings_view *view, slot *from)
 
 const setting *setting_get(settings_view *view, const char *key)
 {
-    ENTRY *found = NULL;
+    ENTRY *found = nullptr;
     hsearch_r((ENTRY){.key = (char *)key}, FIND, &found, &view->all->index);
     assert(found && "the key is not in a section that is in use");
     return ask(view, found->data);
@@ -55,7 +55,7 @@ double setting_number(settings_view *view, const char *key)
 rule_values settings_rule_values(settings_view *view, const plugin *rule)
 {
     const slot_table *table = view->all->rule_tables[rule - view->all->rules];
-    rule_values values = {0};
+    rule_values values = {};
     for (size_t k = 0; k < table->count; k++)
         values.of[k] = value_at(&table->slots[k], view->combination)->number;
 

@@ -18,8 +18,8 @@ typedef struct {
 /* One value. It and its strings live as long as the settings, at a fixed address. */
 typedef struct {
     const char *key;    /* "grid.rotation" */
-    const char *origin; /* "example.ini:12" or "--set"; NULL for a default */
-    const char *text;   /* tidied, and a path made absolute; NULL if unset and without a default */
+    const char *origin; /* "example.ini:12" or "--set"; null for a default */
+    const char *text;   /* tidied, and a path made absolute; null if unset and without a default */
     double number;      /* see parameter_value */
     double rows;
 } setting;

@@ -20,11 +20,11 @@ settings *store_new(hebb_error *error)
 {
     settings *all = allocate(1, sizeof *all, error);
     if (!all)
-        return NULL;
+        return nullptr;
     if (!hcreate_r(INDEX_SIZE, &all->index)) {
         error_set(error, HEBB_FAILURE, "out of memory for the settings");
         free(all);
-        return NULL;
+        return nullptr;
     }
     all->combinations = 1;
     return all;
@@ -45,12 +45,12 @@ void store_free(settings *all)
 
 void *store_allocate(settings *all, size_t count, size_t size, hebb_error *error)
 {
-    struct kept_block *block = NULL;
+    struct kept_block *block = nullptr;
     if (count <= (SIZE_MAX - sizeof *block) / size)
         block = calloc(1, sizeof *block + count * size);
     if (!block) {
         error_set(error, HEBB_FAILURE, "out of memory for the settings");
-        return NULL;
+        return nullptr;
     }
     block->next = all->kept;
     all->kept = block;
@@ -61,7 +61,7 @@ char *store_copy(settings *all, const char *text, hebb_error *error)
 {
     size_t size = strlen(text) + 1;
     char *copy = store_allocate(all, size, 1, error);
-    return copy ? memcpy(copy, text, size) : NULL;
+    return copy ? memcpy(copy, text, size) : nullptr;
 }
 
 bool store_parse(settings *all, const hebb_parameter *row, const char *text, setting *into,
@@ -78,7 +78,7 @@ bool store_parse(settings *all, const hebb_parameter *row, const char *text, set
     into->number = value.number;
     into->rows = value.rows;
     into->text = store_copy(all, row->kind <= HEBB_SHAPE ? tidy : text, error);
-    return into->text != NULL;
+    return into->text != nullptr;
 }
 
 static bool fill_slot(settings *all, slot *into, const slot_table *table, const hebb_parameter *row,
@@ -95,7 +95,7 @@ static bool fill_slot(settings *all, slot *into, const slot_table *table, const 
         return LOCATE(error, "the default of %s", key);
     into->preset = into->value.text;
 
-    ENTRY *entered = NULL;
+    ENTRY *entered = nullptr;
     if (table->in_use && !hsearch_r((ENTRY){key, into}, ENTER, &entered, &all->index))
         return FAIL(error, "there is no room for the setting %s", key);
     return true;
@@ -107,11 +107,11 @@ slot_table *store_add_section(settings *all, section from, bool in_use, hebb_err
     slot_table *table = store_allocate(all, 1, sizeof *table, error);
     slot *slots = store_allocate(all, count, sizeof *slots, error);
     if (!table || !slots)
-        return NULL;
+        return nullptr;
     *table = (slot_table){.name = from.name, .slots = slots, .count = count, .in_use = in_use};
     for (size_t k = 0; k < count; k++)
         if (!fill_slot(all, &slots[k], table, &from.parameters[k], error))
-            return NULL;
+            return nullptr;
 
     slot_table **end = &all->tables;
     while (*end)
@@ -133,7 +133,7 @@ slot *store_find_slot(const slot_table *table, const char *name)
     for (size_t k = 0; k < table->count; k++)
         if (strcasecmp(table->slots[k].row->name, name) == 0)
             return &table->slots[k];
-    return NULL;
+    return nullptr;
 }
 
 bool anneal_defaults_to_off(const setting *rate, const setting *anneal)

@@ -15,7 +15,7 @@ typedef struct {
     const char *section;
     const char *preset; /* the default's text, tidied */
     setting value;
-    const axis *swept;      /* if not NULL, this stands in for `value` */
+    const axis *swept;      /* if not null, this stands in for `value` */
     const char *sweep_text; /* the tidied list, with ranges left as ranges */
     bool asked;
 } slot;
@@ -26,7 +26,7 @@ typedef struct slot_table {
     slot *slots;
     size_t count;
     bool in_use;        /* [run], the source's sections, and those of the selected rules */
-    const plugin *rule; /* NULL for a built-in section */
+    const plugin *rule; /* null for a built-in section */
     struct slot_table *next;
 } slot_table;
 
@@ -53,7 +53,7 @@ char *store_copy(settings *all, const char *text, hebb_error *error);
 /* Adds a section with its defaults. The name and the rows must outlive the settings. */
 slot_table *store_add_section(settings *all, section from, bool in_use, hebb_error *error);
 
-/* Both ignore case, and give NULL if there is none. */
+/* Both ignore case, and give null if there is none. */
 slot_table *store_find_section(const settings *all, const char *name);
 slot *store_find_slot(const slot_table *table, const char *name);
 

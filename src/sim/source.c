@@ -10,7 +10,7 @@ enum {
 };
 
 const source_type *const source_types[] = {&grid_source, &gaussian_source, &data_source,
-                                           &patterns_source, NULL};
+                                           &patterns_source, nullptr};
 
 size_t source_chunk(const source *self)
 {

@@ -19,7 +19,7 @@ struct source {
     void *pooled;       /* set by the experiment, to find the source again */
     hebb_source facts;  /* `samples` stays 0 here; each series has a copy with its own */
     const char *values; /* "continuous" or "binary": tasks that are never compared */
-    const measure *const *measures; /* those on offer, up to a NULL */
+    const measure *const *measures; /* those on offer, up to a null */
     uint64_t epochs;                /* if facts.rows is not 0; 0 for "auto" */
     bool fixed_rows;                /* trials differ only in the order of the rows */
     bool fixed_order;               /* and not even in that */
@@ -28,7 +28,7 @@ struct source {
     size_t details;       /* numbers that a measure adds at the last checkpoint */
     size_t columns, rows; /* if an input is a picture, its shape; else 0 */
     uint64_t fingerprint; /* of the data read from files */
-    const char *advice;   /* NULL, or what to change if a rule with a rate learns slowly */
+    const char *advice;   /* null, or what to change if a rule with a rate learns slowly */
 };
 
 /* A request for samples `first` to `first + count - 1` of a trial. They start chunk number `chunk`,
@@ -38,18 +38,18 @@ typedef struct {
     uint64_t chunk, first;
     size_t count;
     double *inputs;  /* count rows of facts.inputs */
-    double *targets; /* count rows of facts.outputs; NULL if nothing needs them */
+    double *targets; /* count rows of facts.outputs; null if nothing needs them */
     void *scratch;   /* of the size that the source's `scratch_bytes` gives */
 } draw_request;
 
 /* What outlives one source: a sweep opens many, and should read each file once. */
 typedef struct {
     notes *notes;
-    void *cache; /* starts NULL, and belongs to the source type */
+    void *cache; /* starts null, and belongs to the source type */
 } source_context;
 
 struct source_type {
-    const section *sections[3]; /* up to a NULL; the first selects this source */
+    const section *sections[3]; /* up to a null; the first selects this source */
     const char *default_rules;
 
     /* Copies the settings that have an effect, and how the rule wants values coded, into `config`:
@@ -76,7 +76,7 @@ struct source_type {
 
 extern const source_type grid_source, gaussian_source, data_source, patterns_source;
 
-/* Up to a NULL. The first is the default. */
+/* Up to a null. The first is the default. */
 extern const source_type *const source_types[];
 
 /* Samples in a chunk: a power of two up to HEBB_MAX_BATCH, and less for very wide sources. */

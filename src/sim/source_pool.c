@@ -35,10 +35,10 @@ static void release(pooled_source *entry)
         return;
     for (size_t k = 0; k < MAX_MEASURES; k++) {
         free(entry->fixed[k]);
-        entry->fixed[k] = NULL;
+        entry->fixed[k] = nullptr;
     }
     entry->open->type->close(entry->open);
-    entry->open = NULL;
+    entry->open = nullptr;
 }
 
 void pool_free(source_pool *self)
@@ -63,7 +63,7 @@ pooled_source *pool_find(source_pool *self, settings_view *view, const hebb_trai
 {
     pooled_source wanted = {.id = self->count};
     if (!self->type->configure(view, traits, wanted.config, error))
-        return NULL;
+        return nullptr;
     pooled_source **found = tfind(&wanted, &self->entries, by_config);
     if (found)
         return *found;
@@ -72,7 +72,7 @@ pooled_source *pool_find(source_pool *self, settings_view *view, const hebb_trai
     if (!entry || !tsearch(memcpy(entry, &wanted, sizeof wanted), &self->entries, by_config)) {
         free(entry);
         error_set(error, HEBB_FAILURE, "out of memory");
-        return NULL;
+        return nullptr;
     }
     self->count++;
     return entry;
@@ -83,7 +83,7 @@ static bool open_source(source_pool *self, pooled_source *entry, hebb_error *err
     if (entry->open)
         return true;
     release(self->recent[self->oldest]);
-    self->recent[self->oldest] = NULL;
+    self->recent[self->oldest] = nullptr;
     entry->open = self->type->open(entry->config, &self->context, error);
     if (!entry->open)
         return false;
@@ -115,7 +115,7 @@ const source *pool_borrow(source_pool *self, pooled_source *entry, unsigned meas
     if (ok)
         entry->users++;
     pthread_mutex_unlock(&self->lock);
-    return ok ? entry->open : NULL;
+    return ok ? entry->open : nullptr;
 }
 
 void pool_return(source_pool *self, pooled_source *entry)

@@ -12,7 +12,7 @@ enum {
 typedef struct source_pool source_pool;
 
 typedef struct {
-    _Alignas(16) char config[SOURCE_CONFIG_BYTES];
+    alignas(16) char config[SOURCE_CONFIG_BYTES];
     size_t id; /* from 0, in order of first mention */
     size_t users;
     source *open;

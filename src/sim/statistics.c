@@ -20,7 +20,7 @@ double student_975(size_t freedom)
     enum {
         SLOTS = 61
     };
-    static _Thread_local struct {
+    static thread_local struct {
         size_t freedom;
         double quantile;
     } known[SLOTS];

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* Welford's running sums. Start from {0}. */
+/* Welford's running sums. Start from {}. */
 typedef struct {
     double count, mean, squares;
 } tally;

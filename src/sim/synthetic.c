@@ -3,7 +3,7 @@
 
 const measure *const synthetic_measures[] = {
     &weight_error_measure, &test_error_measure, &update_variance_measure, &separation_measure,
-    &norm_measure,         &alignment_measure,  &quantization_measure,    NULL,
+    &norm_measure,         &alignment_measure,  &quantization_measure,    nullptr,
 };
 
 bool choose_values(const setting *values, hebb_signal inputs, hebb_signal targets, bool *binary,

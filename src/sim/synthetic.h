@@ -9,7 +9,7 @@ typedef struct {
     const source *continuous; /* whose inputs test_error is taken on: itself, unless it is binary */
 } synthetic;
 
-/* All that such a source offers, up to a NULL. */
+/* All that such a source offers, up to a null. */
 extern const measure *const synthetic_measures[];
 
 /* weight_error with its two parts; test_error; and the terms of van Dam's equation 4. */

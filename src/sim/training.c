@@ -68,7 +68,7 @@ static bool start_network(const job *self, trial *in, size_t member)
         network_random_weights(by, &in->random, each->weights);
         weights = each->weights;
     } else if (!weights && by->traits.start == HEBB_START_SAMPLES) {
-        if (!source_draw(self->source, in->random, 0, by->outputs, each->weights, NULL))
+        if (!source_draw(self->source, in->random, 0, by->outputs, each->weights, nullptr))
             return false;
         weights = each->weights;
     }
@@ -94,9 +94,8 @@ static bool start_entrant(const job *self, trial *in, size_t member)
 }
 
 /* Runs whenever the job gets its working space: at its start, and after a resume. */
-static void set_up_trial(void *context, size_t index, void *scratch)
+static void set_up_trial(void *context, size_t index, void *)
 {
-    (void)scratch;
     turn *now = (turn *)context + index;
     const job *self = now->job;
     for (size_t k = 0; now->ok && self->source->measures[k]; k++) {
@@ -152,16 +151,15 @@ static uint64_t cut_batches(const turn *now, uint64_t position)
             .count =
                 smaller(end, round_up(position + 1, source_chunk(now->job->source))) - position,
             .inputs = in->inputs + row * facts->inputs,
-            .targets = in->targets ? in->targets + row * facts->outputs : NULL,
+            .targets = in->targets ? in->targets + row * facts->outputs : nullptr,
         };
     }
     return end;
 }
 
 /* A failure reaches the caller through team_for. */
-static void train_member(void *context, size_t member, void *scratch)
+static void train_member(void *context, size_t member, void *)
 {
-    (void)scratch;
     const turn *now = context;
     const entrant *each = &now->trial->entrants[member];
     if (!now->stopped[member])
@@ -180,12 +178,11 @@ static void train_members(turn *now)
         team_for(members, 0, train_member, now);
     else
         for (size_t i = 0; i < members; i++)
-            train_member(now, i, NULL);
+            train_member(now, i, nullptr);
 }
 
-static void train_or_draw_ahead(void *context, size_t index, void *scratch)
+static void train_or_draw_ahead(void *context, size_t index, void *)
 {
-    (void)scratch;
     turn *now = context;
     const job *self = now->job;
     if (index == 0) {
@@ -197,7 +194,7 @@ static void train_or_draw_ahead(void *context, size_t index, void *scratch)
     source_draw(self->source, now->trial->random, into->first + row,
                 smaller(chunk, into->end - into->first - row),
                 into->inputs + row * self->facts.inputs,
-                into->targets ? into->targets + row * self->facts.outputs : NULL);
+                into->targets ? into->targets + row * self->facts.outputs : nullptr);
 }
 
 /* Threads that the panels leave idle draw the next samples meanwhile. */
@@ -225,7 +222,7 @@ static bool measure_member(const turn *now, size_t member)
     observation seen = {
         .seen = now->stop,
         .wanted = of->metrics,
-        .details = wants_details ? each->values + series_curve_cells(of) : NULL,
+        .details = wants_details ? each->values + series_curve_cells(of) : nullptr,
     };
     double *values = each->latest;
     if (!observe(self, now->trial, member, seen, values))
@@ -237,9 +234,8 @@ static bool measure_member(const turn *now, size_t member)
     return true;
 }
 
-static void play_round(void *context, size_t index, void *scratch)
+static void play_round(void *context, size_t index, void *)
 {
-    (void)scratch;
     turn *now = (turn *)context + index;
     const job *self = now->job;
     for (uint64_t position = self->place->seen; position < now->stop;) {
@@ -303,7 +299,7 @@ static turn next_round(const job *self)
 bool job_advance(job *self, hebb_error *error)
 {
     if (!self->work &&
-        !(job_make_work(self, error) && for_each_trial(self, (turn){0}, set_up_trial, error)))
+        !(job_make_work(self, error) && for_each_trial(self, (turn){}, set_up_trial, error)))
         return false;
     self->place->started = true;
 

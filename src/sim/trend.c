@@ -6,23 +6,25 @@
  * than if they were independent, and the margins err on the wide side. */
 #include "sim/trend.h"
 
-static const double HALF_DECADE = 3.16, DECADE = 10;
-static const double COARSEST_STEP = 4; /* checkpoints further apart cannot make a window */
-static const int WIDEST_WINDOW = 4;    /* in half-decades */
+constexpr double HALF_DECADE = 3.16;
+constexpr double DECADE = 10;
+constexpr double COARSEST_STEP = 4; /* checkpoints further apart cannot make a window */
+constexpr int WIDEST_WINDOW = 4;    /* in half-decades */
 
 /* A running mean forgets slowest, yet its scatter across trials is new this often in each e-fold of
  * samples. So a window knows the scatter better than any one checkpoint does. */
-static const double FRESH_SCATTERS = 1.5;
+constexpr double FRESH_SCATTERS = 1.5;
 
 /* In 95% margins, over a window and over its second half. Errors of few weights are skewed, and
  * several windows are tried, so one margin would be passed by chance too often. */
-static const double CLEAR_CHANGE = 2, CLEAR_LATE_CHANGE = 1.4;
+constexpr double CLEAR_CHANGE = 2;
+constexpr double CLEAR_LATE_CHANGE = 1.4;
 
-static const double FLAT_SLOPE = 0.2;     /* a flat curve is surely less steep than this */
-static const double LEVELLED_SLOPE = 0.1; /* and one that is slowing down is nearly there */
-static const double STALLED_SLOPE = 0.02; /* too slow to matter, however sure */
-static const double KEPT_PACE = 0.5;      /* of the window's slope, at its end */
-static const double SETTLED_SHARE = 0.5;  /* of the way that the curve has come */
+constexpr double FLAT_SLOPE = 0.2;     /* a flat curve is surely less steep than this */
+constexpr double LEVELLED_SLOPE = 0.1; /* and one that is slowing down is nearly there */
+constexpr double STALLED_SLOPE = 0.02; /* too slow to matter, however sure */
+constexpr double KEPT_PACE = 0.5;      /* of the window's slope, at its end */
+constexpr double SETTLED_SHARE = 0.5;  /* of the way that the curve has come */
 
 double loss_at(const series *of, metric which, size_t checkpoint)
 {

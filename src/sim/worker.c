@@ -6,7 +6,7 @@
 
 static const struct timespec SHORT_WAIT = {.tv_nsec = 100000};
 
-double seconds_now(void)
+double seconds_now()
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -25,13 +25,11 @@ static void run_job(const shift *self, job *taken)
     do
         ok = job_advance(taken, &error);
     while (ok && !taken->place->finished && !is_over(self));
-    self->supply.give_back(self->supply.context, taken, ok ? NULL : &error);
+    self->supply.give_back(self->supply.context, taken, ok ? nullptr : &error);
 }
 
-void work_shift(void *context, size_t index, void *scratch)
+void work_shift(void *context, size_t, void *)
 {
-    (void)index;
-    (void)scratch;
     const shift *self = context;
     while (!is_over(self)) {
         job *taken;
@@ -41,6 +39,6 @@ void work_shift(void *context, size_t index, void *scratch)
         if (answer == JOB_GIVEN)
             run_job(self, taken);
         else
-            nanosleep(&SHORT_WAIT, NULL);
+            nanosleep(&SHORT_WAIT, nullptr);
     }
 }

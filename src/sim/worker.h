@@ -14,7 +14,7 @@ typedef enum {
 /* Where jobs come from: the schedule itself, or another rank. Many threads call it at once. */
 typedef struct {
     offer (*take)(void *context, job **taken);
-    /* Finished or not. If `failure` is not NULL, the job is lost. */
+    /* Finished or not. If `failure` is not null, the job is lost. */
     void (*give_back)(void *context, job *returned, const hebb_error *failure);
     void *context;
 } job_supply;
@@ -26,7 +26,7 @@ typedef struct {
     const atomic_int *stop; /* ends the shift early when not 0 */
 } shift;
 
-double seconds_now(void);
+double seconds_now();
 
 /* A team_task whose context is a shift. */
 void work_shift(void *context, size_t index, void *scratch);

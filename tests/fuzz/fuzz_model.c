@@ -27,15 +27,15 @@ void fuzz_model(const char *path)
 {
     char folder[] = P_tmpdir "/hebbsim-model-XXXXXX";
     hebb_error error;
-    char *source = realpath(path, NULL);
-    char *link = mkdtemp(folder) ? format_text(&error, "%s/model.json", folder) : NULL;
+    char *source = realpath(path, nullptr);
+    char *link = mkdtemp(folder) ? format_text(&error, "%s/model.json", folder) : nullptr;
     if (!source || !link || symlink(source, link) != 0)
         abort();
     model *saved = model_read(folder, &error);
     if (saved) {
         use(saved);
         bool written = unlink(link) == 0 && model_write(folder, saved, &error);
-        model *again = written ? model_read(folder, &error) : NULL;
+        model *again = written ? model_read(folder, &error) : nullptr;
         if (!again)
             abort();
         model_free(again);

@@ -8,7 +8,7 @@
 void fuzz_npy(const char *path)
 {
     table from;
-    notes said = {0};
+    notes said = {};
     hebb_error error;
     if (table_open(&from, path, HEADER_AUTO, "1", &said, &error) && from.array.kind) {
         double *values = matrix_file_read(path, from.array.rows, from.width, &error);
@@ -17,7 +17,7 @@ void fuzz_npy(const char *path)
                 abort();
         free(values);
 
-        label_set labels = {0};
+        label_set labels = {};
         table_rows read;
         table_read(&from, &(table_request){(size_t[]){from.width - 1, 0}, 2, .labels = &labels},
                    &read, &error);

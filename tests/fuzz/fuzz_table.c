@@ -18,20 +18,21 @@ static void check_rows(const table_rows *read, const label_set *labels)
             abort();
 }
 
-/* With NULL for `columns`, takes the default ones. Otherwise the last of them is the labels. */
+/* With null for `columns`, takes the default ones. Otherwise the last of them is the labels. */
 static void read_as(const char *path, header_choice header, const char *columns)
 {
     table from;
-    notes said = {0};
+    notes said = {};
     hebb_error error;
-    column_list chosen = {0};
-    label_set labels = {0};
-    table_rows read = {0};
+    column_list chosen = {};
+    label_set labels = {};
+    table_rows read = {};
     if (table_open(&from, path, header, "-200", &said, &error) &&
         (columns ? columns_parse(&from, columns, &chosen, &error)
-                 : columns_rest(&from, NULL, &chosen, &error)) &&
+                 : columns_rest(&from, nullptr, &chosen, &error)) &&
         chosen.count > 0 && columns_name(&from, &chosen, &error)) {
-        table_request request = {chosen.numbers, chosen.count, .labels = columns ? &labels : NULL};
+        table_request request = {chosen.numbers, chosen.count,
+                                 .labels = columns ? &labels : nullptr};
         if (table_read(&from, &request, &read, &error))
             check_rows(&read, request.labels);
     }
@@ -44,7 +45,7 @@ static void read_as(const char *path, header_choice header, const char *columns)
 
 void fuzz_table(const char *path)
 {
-    read_as(path, HEADER_AUTO, NULL);
+    read_as(path, HEADER_AUTO, nullptr);
     read_as(path, HEADER_AUTO, "a-b, kind");
     read_as(path, HEADER_PRESENT, "2, 1");
     read_as(path, HEADER_ABSENT, "1");

@@ -9,7 +9,7 @@
 static inline char *text_of_settings(const options *from, hebb_error *error)
 {
     settings *all = settings_load(from, true, error);
-    char *text = all ? settings_text(all, error) : NULL;
+    char *text = all ? settings_text(all, error) : nullptr;
     settings_free(all);
     return text;
 }
@@ -17,7 +17,7 @@ static inline char *text_of_settings(const options *from, hebb_error *error)
 /* Settings are refused as a mistake, or give a config.ini that reads back to the same text. */
 static inline void check_round_trip(const options *from)
 {
-    hebb_error error = {0};
+    hebb_error error = {};
     char *text = text_of_settings(from, &error);
     if (!text) {
         if (error.status != HEBB_MISTAKE || !*error.message)

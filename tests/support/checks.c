@@ -17,7 +17,7 @@ __attribute__((format(printf, 4, 0))) static void record(check_site site, bool h
     CU_assertImplementation(held, site.line, message, site.file, "", fatal);
 }
 
-void test_pass(void)
+void test_pass()
 {
     CU_PASS("required");
 }
@@ -79,6 +79,6 @@ bool check_text(check_site site, const char *actual, const char *expected)
 
 bool check_contains(check_site site, const char *text, const char *part, bool wanted)
 {
-    return check_that(site, text && (strstr(text, part) != NULL) == wanted, "%s \"%s\" in:\n%s",
+    return check_that(site, text && (strstr(text, part) != nullptr) == wanted, "%s \"%s\" in:\n%s",
                       wanted ? "lacks" : "should not have", part, text ? text : "(null)");
 }

@@ -28,10 +28,10 @@ static command_result run_line(char *line)
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, fileno(out), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(err), STDERR_FILENO);
-    char *words[] = {"timeout", "--signal=KILL", PATIENCE_SECONDS, "sh", "-c", line, NULL};
+    char *words[] = {"timeout", "--signal=KILL", PATIENCE_SECONDS, "sh", "-c", line, nullptr};
     pid_t child = 0;
     int status = 0;
-    int failure = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
+    int failure = posix_spawnp(&child, words[0], &actions, nullptr, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     REQUIRE(failure == 0 && waitpid(child, &status, 0) == child);
 
@@ -45,7 +45,7 @@ static command_result run_line(char *line)
 __attribute__((format(printf, 2, 0))) static command_result
 run_formatted(const char *program, const char *format, va_list arguments)
 {
-    char *text = NULL;
+    char *text = nullptr;
     REQUIRE(vasprintf(&text, format, arguments) >= 0);
     return run_line(test_format("%s%s", program, (char *)test_keep(text)));
 }

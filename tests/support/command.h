@@ -25,7 +25,7 @@ PRINTF_LIKE(1) command_result run_hebbsim(const char *format, ...);
 
 /* Exit status 2, with each of the given texts on standard error. */
 #define CHECK_REFUSED(result, ...)                                                                 \
-    check_refused(SITE(#result), result, (const char *const[]){__VA_ARGS__, NULL})
+    check_refused(SITE(#result), result, (const char *const[]){__VA_ARGS__, nullptr})
 
 bool check_status(check_site site, command_result result, int expected);
 command_result require_done(check_site site, command_result result);

@@ -32,7 +32,7 @@ opened_source open_source(hebb_traits traits, const char *assignments)
     const source_type *type = settings_source(all);
     void *config = test_allocate(1, SOURCE_CONFIG_BYTES);
     REQUIRE_OK(type->configure(&self.view, &traits, config, &error), &error);
-    source *from = type->open(config, &(source_context){0}, &error);
+    source *from = type->open(config, &(source_context){}, &error);
     REQUIRE_OK(from, &error);
     self.from = test_keep_with(from, release_source);
     self.config = config;

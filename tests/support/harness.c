@@ -19,7 +19,7 @@ enum {
 typedef struct {
     char suite[NAME_SIZE];
     const char *name;
-    void (*body)(void);
+    void (*body)();
 } test_case;
 
 typedef struct kept {
@@ -44,7 +44,7 @@ static void ensure(bool done, const char *what)
     }
 }
 
-void test_register(const char *file, const char *name, void (*body)(void))
+void test_register(const char *file, const char *name, void (*body)())
 {
     ensure(harness.count < MAX_TESTS, "too many tests");
     test_case *test = &harness.tests[harness.count++];
@@ -78,7 +78,7 @@ void *test_allocate(size_t count, size_t size)
 
 char *test_format(const char *format, ...)
 {
-    char *text = NULL;
+    char *text = nullptr;
     va_list arguments;
     va_start(arguments, format);
     ensure(vasprintf(&text, format, arguments) >= 0, "vasprintf");
@@ -86,20 +86,19 @@ char *test_format(const char *format, ...)
     return test_keep(text);
 }
 
-static void set_up(void)
+static void set_up()
 {
     snprintf(harness.folder, sizeof harness.folder, P_tmpdir "/hebbsim-test-XXXXXX");
     ensure(mkdtemp(harness.folder) && chdir(harness.folder) == 0, harness.folder);
     unsetenv("HEBBSIM_PLUGIN_PATH");
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)kind, (void)walk;
     return remove(path);
 }
 
-static void tear_down(void)
+static void tear_down()
 {
     while (harness.blocks) {
         kept *entry = harness.blocks;
@@ -125,13 +124,13 @@ static void add_to_registry(const test_case *test)
 {
     CU_pSuite suite = CU_get_suite(test->suite);
     if (!suite)
-        suite = CU_add_suite_with_setup_and_teardown(test->suite, NULL, NULL, set_up, tear_down);
+        suite =
+            CU_add_suite_with_setup_and_teardown(test->suite, nullptr, nullptr, set_up, tear_down);
     ensure(suite && CU_add_test(suite, test->name, test->body), test->name);
 }
 
-int main(int argc, char **argv)
+int main(int, char **argv)
 {
-    (void)argc;
     gsl_set_error_handler_off();
     ensure(CU_initialize_registry() == CUE_SUCCESS, "CUnit");
     for (size_t i = 0; i < harness.count; i++)

@@ -8,16 +8,15 @@
 
 #include "core/error.h"
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 #define TEST(name)                                                                                 \
-    static void test_##name(void);                                                                 \
-    __attribute__((constructor)) static void register_##name(void)                                 \
+    static void test_##name();                                                                     \
+    __attribute__((constructor)) static void register_##name()                                     \
     {                                                                                              \
         test_register(__FILE__, #name, test_##name);                                               \
     }                                                                                              \
-    static void test_##name(void)
+    static void test_##name()
 
 typedef struct {
     const char *file;
@@ -27,7 +26,7 @@ typedef struct {
 
 #define SITE(text) ((check_site){__FILE__, __LINE__, text})
 
-/* Each is true if it held. The test goes on either way. NAN and NULL never pass. */
+/* Each is true if it held. The test goes on either way. NAN and null never pass. */
 #define CHECK(condition) check_that(SITE(#condition), (condition), "is false")
 #define CHECK_THAT(condition, ...) check_that(SITE(#condition), (condition), __VA_ARGS__)
 #define CHECK_EQUAL(actual, expected) CHECK_NEAR(actual, expected, 0)
@@ -48,7 +47,7 @@ typedef struct {
     ((condition) ? test_pass() : test_abandon(SITE(#condition), __VA_ARGS__))
 #define REQUIRE_OK(call, error) REQUIRE_THAT(call, "%s", (error)->message)
 
-/* Hands over a block, to be released when the test ends, and returns it. NULL ends the test. */
+/* Hands over a block, to be released when the test ends, and returns it. null ends the test. */
 __attribute__((returns_nonnull)) void *test_keep(void *block);
 __attribute__((returns_nonnull)) void *test_keep_with(void *block, void (*release)(void *));
 
@@ -57,8 +56,8 @@ __attribute__((returns_nonnull)) void *test_allocate(size_t count, size_t size);
 __attribute__((returns_nonnull)) PRINTF_LIKE(1) char *test_format(const char *format, ...);
 
 /* For the macros above. */
-void test_register(const char *file, const char *name, void (*body)(void));
-void test_pass(void);
+void test_register(const char *file, const char *name, void (*body)());
+void test_pass();
 PRINTF_LIKE(2) _Noreturn void test_abandon(check_site site, const char *format, ...);
 PRINTF_LIKE(3) bool check_that(check_site site, bool held, const char *format, ...);
 bool check_near(check_site site, long double actual, long double expected, double tolerance);

@@ -20,16 +20,16 @@ static settings *try_load(const char *text, const char *words, hebb_error *error
         argv[argc++] = strsep(&rest, " ");
 
     options given;
-    settings *all = NULL;
+    settings *all = nullptr;
     if (options_parse(&given, argc, argv, error))
         all = settings_load(&given, true, error);
     options_free(&given);
-    return all ? test_keep_with(all, release) : NULL;
+    return all ? test_keep_with(all, release) : nullptr;
 }
 
 settings *load_settings(const char *text, const char *words)
 {
-    hebb_error error = {0};
+    hebb_error error = {};
     settings *all = try_load(text, words, &error);
     REQUIRE_OK(all, &error);
     return all;
@@ -37,7 +37,7 @@ settings *load_settings(const char *text, const char *words)
 
 const char *settings_mistake(const char *text, const char *words)
 {
-    hebb_error error = {0};
+    hebb_error error = {};
     REQUIRE_THAT(!try_load(text, words, &error), "accepts %.200s %s", text ? text : "", words);
     CHECK_EQUAL(error.status, HEBB_MISTAKE);
     return test_format("%s", error.message);
@@ -51,7 +51,7 @@ const char *config_of(const settings *all)
 
 const char *unused_warnings(const settings *all)
 {
-    notes warnings = {0};
+    notes warnings = {};
     settings_note_unused(all, &warnings);
     const char *text = "";
     for (size_t k = 0; k < warnings.count; k++)

@@ -5,7 +5,7 @@
 #include "cli/configure.h"
 #include "harness.h"
 
-/* Each writes `text`, unless it is NULL, to test.ini, and reads it with the options in `words`,
+/* Each writes `text`, unless it is null, to test.ini, and reads it with the options in `words`,
  * which single spaces separate. The first ends the test on a mistake. The second returns the
  * message of the mistake, and ends the test if there is none. */
 settings *load_settings(const char *text, const char *words);

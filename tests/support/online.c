@@ -24,7 +24,7 @@ double *engine_weights(const char *rule, const char *const *settings, const hebb
         piece.count = smaller(size, left);
         REQUIRE_OK(hebb_network_train(network, &piece, &error), &error);
         piece.x += piece.count * piece.inputs;
-        piece.t = piece.t ? piece.t + piece.count * piece.outputs : NULL;
+        piece.t = piece.t ? piece.t + piece.count * piece.outputs : nullptr;
     }
     double *weights = test_allocate(samples->inputs * samples->outputs, sizeof *weights);
     REQUIRE_OK(hebb_network_weights(network, weights, &error), &error);
@@ -39,7 +39,7 @@ static double *plain_weights(const online_case *test, const hebb_samples *sample
     double *state = test_allocate(larger(n, m) * larger(n, m), sizeof *state);
     memcpy(w, start, m * n * sizeof *w);
     for (size_t s = 0; s < samples->count; s++) {
-        const double *x = samples->x + s * n, *t = samples->t ? samples->t + s * m : NULL;
+        const double *x = samples->x + s * n, *t = samples->t ? samples->t + s * m : nullptr;
         for (size_t i = 0; i < m; i++) {
             y[i] = 0;
             for (size_t j = 0; j < n; j++)
@@ -53,7 +53,7 @@ static double *plain_weights(const online_case *test, const hebb_samples *sample
 
 void check_online(const online_case *test, const hebb_samples *samples, const double *start)
 {
-    const char *settings[COUNT_OF(test->settings) + 3] = {NULL};
+    const char *settings[COUNT_OF(test->settings) + 3] = {nullptr};
     size_t used = 0, weights = samples->inputs * samples->outputs;
     for (; used < COUNT_OF(test->settings) && test->settings[used]; used++)
         settings[used] = test->settings[used];
@@ -93,6 +93,6 @@ void check_online_on_awkward_sizes(const online_case *test)
         double *start = random_matrix(m, n, 30 + k);
         for (size_t w = 0; w < m * n; w++)
             start[w] = 0.1 * fabs(start[w]);
-        check_online(test, &samples, test->zero_start ? NULL : start);
+        check_online(test, &samples, test->zero_start ? nullptr : start);
     }
 }

@@ -51,7 +51,7 @@ static inline bool planned_step(planned *self, hebb_error *error)
     for (size_t i = 0; i < count; i++) {
         for (size_t round = 0; ok && round <= 2 * i && !taken[i]->place->finished; round++)
             ok = job_advance(taken[i], error);
-        supply.give_back(supply.context, taken[i], ok ? NULL : error);
+        supply.give_back(supply.context, taken[i], ok ? nullptr : error);
     }
     return ok;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const uint64_t LAST_CHECKPOINT = UINT64_MAX;
+constexpr uint64_t LAST_CHECKPOINT = UINT64_MAX;
 
 static size_t column_position(const char *header, const char *name)
 {
@@ -33,7 +33,7 @@ static bool opens_with_cells(const char *text, const char *cells)
 
 static double cell_number(const char *cell)
 {
-    char *end = NULL;
+    char *end = nullptr;
     double value = strtod(cell, &end);
     return end == cell ? NAN : value;
 }
@@ -45,7 +45,7 @@ double curve_at(const char *folder, const char *rule, const char *metric, const 
     const char *header = strsep(&rest, "\n");
     size_t samples_position = column_position(header, "samples");
     size_t metric_position = column_position(header, "metric");
-    const char *found = NULL;
+    const char *found = nullptr;
     while (rest) {
         const char *line = strsep(&rest, "\n");
         if (opens_with_cells(line, rule) &&
@@ -130,9 +130,9 @@ test_matrix read_npy(const char *path)
     const char *shape = strchr(header, '(');
     REQUIRE(shape && strstr(header, "'<f8'") && strstr(header, "False"));
 
-    char *end = NULL;
+    char *end = nullptr;
     test_matrix matrix = {.rows = strtoul(shape + 1, &end, 10)};
-    matrix.columns = strtoul(end + 1, NULL, 10);
+    matrix.columns = strtoul(end + 1, nullptr, 10);
     size_t count = matrix.rows * matrix.columns;
     REQUIRE(size == start + count * sizeof(double));
     matrix.values = memcpy(test_allocate(count, sizeof(double)), bytes + start, size - start);

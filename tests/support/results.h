@@ -19,7 +19,7 @@ json_t *read_json(const char *path);
 json_t *summary_series(const char *folder);
 json_t *summary_of(const char *folder, const char *rule);
 
-/* Members by a path such as "final.weight_error". A null reads as NAN, or as NULL. */
+/* Members by a path such as "final.weight_error". A null reads as NAN, or as null. */
 double number_in(const json_t *object, const char *path);
 const char *text_in(const json_t *object, const char *path);
 

@@ -27,7 +27,7 @@ INLINED void measure_four(const layer *rows, size_t first, size_t count, const q
 {
     const double *w = rows->weights + first * rows->stride;
     for (size_t k = 0; k < count; k++)
-        to[k] = (contenders){.row = (quad_mask){0} + (int64_t)first + (int64_t)k};
+        to[k] = (contenders){.row = (quad_mask){} + (int64_t)first + (int64_t)k};
     for (size_t j = 0; j < rows->n; j++)
         for (size_t k = 0; k < count; k++) {
             quad gap = inputs[j] - w[k * rows->stride + j];
@@ -62,7 +62,7 @@ INLINED void guess_winners(const layer *rows, const quad *inputs, contenders *be
 INLINED void present_four(const layer *rows, const double *x, const double *rates)
 {
     size_t n = rows->n;
-    _Alignas(64) double by_input[FEW_INPUTS * 4];
+    alignas(64) double by_input[FEW_INPUTS * 4];
     for (size_t j = 0; j < n; j++)
         for (size_t t = 0; t < 4; t++)
             by_input[j * 4 + t] = x[t * n + j];
@@ -72,7 +72,7 @@ INLINED void present_four(const layer *rows, const double *x, const double *rate
     guess_winners(rows, inputs, &best);
 #pragma GCC unroll 4
     for (size_t t = 0; t < 4; t++, x += n) {
-        size_t winner = stands[t] ? (size_t)best.row[t] : measure_nearest(rows, x, NULL, 0);
+        size_t winner = stands[t] ? (size_t)best.row[t] : measure_nearest(rows, x, nullptr, 0);
         move_plainly(rows->weights + winner * rows->stride, x, n, rates[t]);
         measure_four(rows, winner, 1, inputs, &moved);
         stands &= (moved.distance > best.distance) & (moved.row != best.row);
@@ -86,7 +86,7 @@ INLINED void present_directly(const hebb_batch *batch, layer rows)
         present_four(&rows, batch->inputs + t * n, batch->rates + t);
     for (; t < batch->count; t++) {
         const double *x = batch->inputs + t * n;
-        move_plainly(rows.weights + measure_nearest(&rows, x, NULL, 0) * rows.stride, x, n,
+        move_plainly(rows.weights + measure_nearest(&rows, x, nullptr, 0) * rows.stride, x, n,
                      batch->rates[t]);
     }
 }

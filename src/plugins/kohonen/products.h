@@ -66,9 +66,8 @@ typedef struct {
 } block_products;
 
 /* The last task is the samples' products with each other. */
-static void multiply_strip(void *context, size_t index, void *scratch)
+static void multiply_strip(void *context, size_t index, void *)
 {
-    (void)scratch;
     const block_products *job = context;
     const layer *rows = job->rows;
     size_t first = index * STRIP;

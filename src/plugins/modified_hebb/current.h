@@ -12,7 +12,8 @@
 
 /* Stands for a factor of 0. It cancels in that weight's own u, and puts the others' on the floor.
  */
-static const double LEAST_FACTOR = 1e-100, LEAST_PRODUCT = 1e-300;
+constexpr double LEAST_FACTOR = 1e-100;
+constexpr double LEAST_PRODUCT = 1e-300;
 
 /* (x - p) / (2 p (1 - p)) for one input, or 0 if it never changes. */
 typedef struct {
@@ -98,8 +99,8 @@ KERNEL void current_update(const hebb_batch *batch, const hebb_panel *panel)
     find_contrasts(source, contrasts);
     current_panel view = {(void *)panel->weights, factors, contrasts,
                           1 / batch->setup->parameters[FLOOR]};
-    lanes off_sum = {0};
-    _Alignas(64) double targets[HEBB_MAX_BATCH * HEBB_LANES];
+    lanes off_sum = {};
+    alignas(64) double targets[HEBB_MAX_BATCH * HEBB_LANES];
     /* Halfway has no sign, so spare units stay 0. */
     panel_targets(batch, panel, HEBB_LANES, 0.5, targets);
     memcpy(&off_sum, panel->state, panel->units * sizeof(double));

@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct {
-    _Alignas(64) double of[WIDTH];
+    alignas(64) double of[WIDTH];
 } per_unit;
 
 /* A panel's state is a row of each of these, a number for each unit. The last runs on, with a
@@ -84,7 +84,7 @@ IN_KERNEL void scale_gains(const word_view *word, const uint64_t *where, const d
 /* Sets each gain to its target, as -1 or +1. */
 IN_KERNEL void start_gains(const word_view *word)
 {
-    uint64_t on[WIDTH] = {0};
+    uint64_t on[WIDTH] = {};
     memcpy(on, word->targets + word->panel->first, word->panel->units * sizeof *on);
     per_unit *restrict gains = word->gains;
     for (size_t s = 0; s < word->length; s++) {
@@ -103,8 +103,8 @@ IN_KERNEL bool divide_gains(const word_view *word)
     const size_t *starts = optimum->starts + word->panel->first;
     bool any_sure = false;
     for (size_t turn = 0;; turn++) {
-        uint64_t where[WIDTH] = {0};
-        double ratio[WIDTH] = {0};
+        uint64_t where[WIDTH] = {};
+        double ratio[WIDTH] = {};
         bool more = false;
         for (size_t i = 0; i < word->panel->units; i++) {
             size_t k = starts[i] + turn;
@@ -161,12 +161,12 @@ IN_KERNEL void skip_blocked_samples(const word_view *word, bool any_sure)
         state[FREE_SAMPLES * units + i] += (double)count_bits(word->present & ~blocked[i]);
     }
     if (any_sure || units < WIDTH)
-        scale_gains(word, blocked, (const double[WIDTH]){0});
+        scale_gains(word, blocked, (const double[WIDTH]){});
 }
 
 IN_KERNEL void add_to_gain_sums(const word_view *word)
 {
-    per_unit sums = {0};
+    per_unit sums = {};
     for (size_t s = 0; s < word->length; s++) {
 #pragma omp simd
         for (size_t i = 0; i < WIDTH; i++)

@@ -49,10 +49,10 @@ INLINED void step_quads(const stretch *s, size_t quads)
 {
     quad *p = (quad *)s->p;
     double faded = s->faded;
-    _Alignas(64) double entries[MOST_DIRECT] = {0};
+    alignas(64) double entries[MOST_DIRECT] = {};
     for (size_t t = 0, n = s->n; t < s->count; t++) {
         const double *x = s->x + t * n;
-        quad px[MOST_DIRECT / 4] = {0};
+        quad px[MOST_DIRECT / 4] = {};
         for (size_t i = 0; i < n; i++)
             for (size_t q = 0; q < quads; q++)
                 px[q] += x[i] * p[i * quads + q];
@@ -104,9 +104,8 @@ HEBB_VECTORISED static void rls_invert_root(const stretch *s)
 }
 
 /* The strips of P come first, then those of the weights. */
-static void project_strip(void *context, size_t index, void *scratch)
+static void project_strip(void *context, size_t index, void *)
 {
-    (void)scratch;
     const stretch *s = context;
     size_t n = s->n, m = s->m, stride = s->panel->stride;
     hebb_matrix x = hebb_view(s->x, s->count, n, n);
@@ -140,9 +139,8 @@ static void shrink_p(const stretch *s, size_t first)
     }
 }
 
-static void correct_strip(void *context, size_t index, void *scratch)
+static void correct_strip(void *context, size_t index, void *)
 {
-    (void)scratch;
     const stretch *s = context;
     size_t n = s->n, count = s->count, stride = s->panel->stride;
     if (index < strips(n)) {

@@ -10,7 +10,7 @@
 #include <lapacke.h>
 
 /* A part of an entry of A that is below this share of it is too near its rounding to be trusted. */
-static const double CLEAR_OF_ROUNDING = 1e4 * DBL_EPSILON;
+constexpr double CLEAR_OF_ROUNDING = 1e4 * DBL_EPSILON;
 
 /* Forgetting fades the ridge, so A must do without: the inputs are known to excite every direction,
  * and more of them are remembered than there are directions. */
@@ -76,9 +76,8 @@ static size_t target_tasks(size_t outputs)
     return (strips(outputs) + 1) / 2;
 }
 
-static void add_strip(void *context, size_t index, void *scratch)
+static void add_strip(void *context, size_t index, void *)
 {
-    (void)scratch;
     const summing *job = context;
     const hebb_batch *batch = job->batch;
     size_t n = batch->setup->source->inputs, m = batch->setup->source->outputs;
@@ -106,9 +105,8 @@ static void sums_update(const hebb_batch *batch, const hebb_panel *panel)
 }
 
 /* LAPACK reads by columns, and so sees an upper triangle, and the weights as right-hand sides. */
-static void solve_strip(void *context, size_t index, void *scratch)
+static void solve_strip(void *context, size_t index, void *)
 {
-    (void)scratch;
     const hebb_reading *reading = context;
     size_t n = reading->setup->source->inputs, first = index * STRIP;
     size_t rows = smaller(STRIP, reading->setup->source->outputs - first);

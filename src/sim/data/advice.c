@@ -8,8 +8,9 @@
 
 /* With the automatic rate and number of samples, the delta rule leaves a few percent of what it
  * should learn where these ratios are reached. */
-#define SLOW_COLUMNS 5e3 /* of the mean x'x to the second moment in the weakest direction */
-#define SLOW_ROWS 2e4    /* of the largest x'x to the square of a typical input */
+constexpr double SLOW_COLUMNS =
+    5e3; /* of the mean x'x to the second moment in the weakest direction */
+constexpr double SLOW_ROWS = 2e4; /* of the largest x'x to the square of a typical input */
 
 #define UNEVEN "The input columns differ in scale or lie far from 0, which can hinder it: try "
 
@@ -25,7 +26,7 @@ static bool advise_on_rows(data_samples *self, notes *said, hebb_error *error)
         return false;
     size_t longest = 0;
     for (size_t r = 0; r < train->count; r++) {
-        data_fetch(self, train->of, &train->rows[r], 1, x, NULL);
+        data_fetch(self, train->of, &train->rows[r], 1, x, nullptr);
         double norm2 = dot(x, x, facts->inputs);
         logs += norm2 > 0 ? log(norm2) : 0;
         counted += norm2 > 0;

@@ -13,7 +13,7 @@ static const hebb_parameter DATA_PARAMETERS[] = {
     {"header", HEBB_CHOICE, "auto", .words = "auto, true, false",
      .help = "whether text files name their columns"},
     {"missing", HEBB_TEXT, .help = "a marker such as -200 or ?; rows that have it are dropped"},
-    {"missing_as", HEBB_NUMBER, NULL, -MAX_MAGNITUDE, MAX_MAGNITUDE,
+    {"missing_as", HEBB_NUMBER, nullptr, -MAX_MAGNITUDE, MAX_MAGNITUDE,
      .help = "a value for missing cells, which keeps their rows"},
     {"threshold", HEBB_NUMBER, .help = "makes every value 1 at or above it, and 0 below"},
     {"bias", HEBB_BOOLEAN, "false", .help = "appends a constant 1 as the last input"},
@@ -28,12 +28,12 @@ static const hebb_parameter DATA_PARAMETERS[] = {
      .help = "which rows are held out; last suits logs, whose neighbouring rows are alike"},
     {"test_inputs", HEBB_PATH, .help = "a file of test rows, in place of a holdout"},
     {"test_targets", HEBB_PATH, .help = "their targets or labels, if not in the same file"},
-    {0},
+    {},
 };
 
 const section data_section = {"data", DATA_PARAMETERS};
 
-_Static_assert(sizeof(data_config) <= SOURCE_CONFIG_BYTES, "the configuration must fit");
+static_assert(sizeof(data_config) <= SOURCE_CONFIG_BYTES, "the configuration must fit");
 
 static bool refuse(settings_view *view, const char *key, const char *why, hebb_error *error)
 {

@@ -8,7 +8,7 @@
 
 static const measure *const data_measures[] = {&direct_error_measure, &moment_error_measure,
                                                &norm_measure,         &alignment_measure,
-                                               &quantization_measure, NULL};
+                                               &quantization_measure, nullptr};
 
 void data_fetch(const data_samples *self, const paired_rows *from, const uint32_t *rows,
                 size_t count, double *x, double *t)
@@ -32,7 +32,7 @@ static void data_draw(const source *base, const draw_request *request)
     const data_samples *self = (const data_samples *)base;
     const row_set *train = &self->sets[TRAIN];
     uint32_t rows[HEBB_MAX_BATCH];
-    order_rows(self->config->shuffle ? &request->from : NULL, (uint32_t)train->count,
+    order_rows(self->config->shuffle ? &request->from : nullptr, (uint32_t)train->count,
                request->first, request->count, rows);
     for (size_t k = 0; k < request->count; k++)
         rows[k] = train->rows[rows[k]];
@@ -67,7 +67,7 @@ static source *data_open(const void *bytes, source_context *context, hebb_error 
     const data_config *config = bytes;
     data_samples *self = allocate(1, sizeof *self, error);
     if (!self)
-        return NULL;
+        return nullptr;
     self->base = (source){.type = &data_source,
                           .measures = data_measures,
                           .epochs = config->epochs,
@@ -80,13 +80,13 @@ static source *data_open(const void *bytes, source_context *context, hebb_error 
         data_survey(self, context->notes, error))
         return &self->base;
     data_close(&self->base);
-    return NULL;
+    return nullptr;
 }
 
 static bool data_second_moments(const source *base, double *means)
 {
     const data_samples *self = (const data_samples *)base;
-    if (!moments_sum(self, &self->sets[TRAIN], NULL, &(moments){.gram = means}))
+    if (!moments_sum(self, &self->sets[TRAIN], nullptr, &(moments){.gram = means}))
         return false;
     for (size_t k = 0; k < base->facts.inputs * base->facts.inputs; k++)
         means[k] /= (double)self->sets[TRAIN].count;
@@ -101,7 +101,7 @@ static void data_describe(const source *base, model *into)
     into->columns = columns[0];
     if (self->config->files.labels) {
         into->labels = (const char *const *)self->data->labels.names;
-        into->label_name = columns[1].names ? columns[1].names[0] : NULL;
+        into->label_name = columns[1].names ? columns[1].names[0] : nullptr;
     } else {
         into->target_names = columns[1].names;
     }

@@ -51,7 +51,7 @@ bool data_split(data_samples *self, notes *said, hebb_error *error);
 /* Fits the scaling, then finds the facts, the baseline and the advice. */
 bool data_survey(data_samples *self, notes *said, hebb_error *error);
 
-/* Fills `x` and `t`, either of which may be NULL, with these rows as the rule sees them. */
+/* Fills `x` and `t`, either of which may be null, with these rows as the rule sees them. */
 void data_fetch(const data_samples *self, const paired_rows *from, const uint32_t *rows,
                 size_t count, double *x, double *t);
 

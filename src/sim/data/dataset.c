@@ -32,9 +32,8 @@ static row_state state_of(const scan *job, size_t row)
                                                                                      : ROW_WHOLE;
 }
 
-static void scan_piece(void *context, size_t piece, void *scratch)
+static void scan_piece(void *context, size_t piece, void *)
 {
-    (void)scratch;
     scan *job = context;
     const table_rows *read = job->rows->read;
     size_t end = read->rows * (piece + 1) / SCAN_PIECES;
@@ -97,7 +96,7 @@ static void note_odd_labels(const dataset *self, const size_t *counts, notes *sa
 
 static bool order_labels(dataset *self, notes *said, hebb_error *error)
 {
-    size_t numbers[MAX_LABELS], counts[MAX_LABELS] = {0};
+    size_t numbers[MAX_LABELS], counts[MAX_LABELS] = {};
     if (self->labels.count < 2)
         return REFUSE(error, "data.labels: %s has %s; there must be at least two classes",
                       self->main.t.path, self->labels.count ? "one label only" : "no labels");
@@ -175,11 +174,11 @@ dataset *dataset_acquire(void **cache, const data_files *files, notes *said, heb
     if (!self) {
         *cache = prune(*cache);
         if (!(self = allocate(1, sizeof *self, error)))
-            return NULL;
+            return nullptr;
         self->files = *files;
         if (!load(self, said, error)) {
             dataset_free(self);
-            return NULL;
+            return nullptr;
         }
         self->next = *cache;
         *cache = self;
@@ -196,7 +195,7 @@ void dataset_release(dataset *self)
 
 void dataset_free_cache(void *cache)
 {
-    for (dataset *entry = cache, *next = NULL; entry; entry = next) {
+    for (dataset *entry = cache, *next = nullptr; entry; entry = next) {
         next = entry->next;
         dataset_free(entry);
     }

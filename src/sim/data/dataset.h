@@ -5,7 +5,7 @@
 #include "io/prepare.h"
 #include <stdatomic.h>
 
-/* The settings that decide what is read. Each text is NULL if it is not set. */
+/* The settings that decide what is read. Each text is null if it is not set. */
 typedef struct {
     const char *inputs, *targets, *test_inputs, *test_targets;
     const char *input_columns, *target_columns, *labels, *missing;
@@ -38,7 +38,7 @@ struct dataset {
     dataset *next; /* in the cache */
 };
 
-/* Finds the dataset in `cache`, a list that starts as NULL, or reads it. Release it when done. */
+/* Finds the dataset in `cache`, a list that starts as null, or reads it. Release it when done. */
 dataset *dataset_acquire(void **cache, const data_files *files, notes *said, hebb_error *error);
 void dataset_release(dataset *self);
 void dataset_free_cache(void *cache);

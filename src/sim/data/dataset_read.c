@@ -73,16 +73,16 @@ static bool choose_main(const data_files *files, table *x, table *t, column_list
         return false;
     if (!same && !named && !check_width(t, x, key, error))
         return false;
-    if (named && !choose(t, key, named, NULL, &lists[TARGETS], error))
+    if (named && !choose(t, key, named, nullptr, &lists[TARGETS], error))
         return false;
     if (files->labels && lists[TARGETS].count > 1)
         return REFUSE(error, "%s: name one column, not %zu", key, lists[TARGETS].count);
-    if (!choose(x, "data.input_columns", files->input_columns, same ? &lists[TARGETS] : NULL,
+    if (!choose(x, "data.input_columns", files->input_columns, same ? &lists[TARGETS] : nullptr,
                 &lists[INPUTS], error))
         return false;
     if (!named && (files->targets || files->rest_are_targets) &&
-        !choose(t, key, NULL, same && files->input_columns ? &lists[INPUTS] : NULL, &lists[TARGETS],
-                error))
+        !choose(t, key, nullptr, same && files->input_columns ? &lists[INPUTS] : nullptr,
+                &lists[TARGETS], error))
         return false;
     return (!same || !named || settle_overlap(files, x, lists, error)) &&
            columns_name(x, &lists[INPUTS], error) && columns_name(t, &lists[TARGETS], error);
@@ -117,7 +117,7 @@ static bool read_apart(table *x, table *t, table_request *request, paired_rows *
                        hebb_error *error)
 {
     const column_list *lists = into->columns;
-    table_request plain = {lists[INPUTS].numbers, lists[INPUTS].count, .labels = NULL};
+    table_request plain = {lists[INPUTS].numbers, lists[INPUTS].count, .labels = nullptr};
     request->columns = lists[TARGETS].numbers;
     request->count = lists[TARGETS].count;
     table_rows *read = into->read;
@@ -153,7 +153,7 @@ static bool read_tables(dataset *self, table *x, table *t, paired_rows *into, he
     if (into == &self->main ? !choose_main(files, x, t, lists, error)
                             : !choose_test(self->main.columns, x, t, lists, error))
         return false;
-    table_request request = {.labels = files->labels ? &self->labels : NULL};
+    table_request request = {.labels = files->labels ? &self->labels : nullptr};
     if (x == t ? !read_together(x, &request, into, error)
                : !read_apart(x, t, &request, into, error))
         return false;

@@ -8,7 +8,7 @@
 static const metric error_metrics[ROW_SETS] = {[TRAIN] = TRAIN_ERROR, [TEST] = TEST_ERROR};
 
 typedef struct {
-    moments of[ROW_SETS]; /* with NULL arrays for a set that is summed directly */
+    moments of[ROW_SETS]; /* with null arrays for a set that is summed directly */
     double *reference;
 } prepared_moments;
 
@@ -45,11 +45,9 @@ static metric_set metrics_of(const data_samples *from, const hebb_traits *traits
            (from->config->files.labels ? METRIC_BIT(ACCURACY) : 0);
 }
 
-static metric_set offer_direct(settings_view *view, const source *from, const run_plan *plan,
-                               const hebb_traits *traits, double *option)
+static metric_set offer_direct(settings_view *, const source *from, const run_plan *plan,
+                               const hebb_traits *traits, double *)
 {
-    (void)view;
-    (void)option;
     const data_samples *data = (const data_samples *)from;
     return moments_pay(data, plan, traits) ? 0 : metrics_of(data, traits);
 }
@@ -64,7 +62,7 @@ static metric_set offer_moments(settings_view *view, const source *from, const r
 static prepared_moments *carve_moments(carver *block, const data_samples *from)
 {
     size_t n = from->base.facts.inputs, m = from->base.facts.outputs;
-    prepared_moments *self = carve(block, 1, sizeof *self), parts = {0};
+    prepared_moments *self = carve(block, 1, sizeof *self), parts = {};
     parts.reference = carve(block, m * n, sizeof(double));
     for (size_t set = 0; set < ROW_SETS; set++)
         if (suits_moments(from, set)) {
@@ -79,17 +77,17 @@ static prepared_moments *carve_moments(carver *block, const data_samples *from)
 static void *open_moments(const source *base, hebb_error *error)
 {
     const data_samples *from = (const data_samples *)base;
-    carver block = {0};
+    carver block = {};
     carve_moments(&block, from);
     /* Fitting the reference takes up to twice as much again, for a moment. */
     if (!memory_check(3 * (double)block.used, "measuring the error on the data", error))
-        return NULL;
+        return nullptr;
     block = (carver){reserve(1, block.used, error), 0};
     prepared_moments *self = carve_moments(&block, from);
     if (!self)
-        return NULL;
+        return nullptr;
     bool close = false, done = moments_reference(from, self->reference, &close);
-    self->reference = close ? self->reference : NULL;
+    self->reference = close ? self->reference : nullptr;
     for (size_t set = 0; set < ROW_SETS && done; set++)
         done = !self->of[set].gram ||
                moments_sum(from, &from->sets[set], self->reference, &self->of[set]);
@@ -97,7 +95,7 @@ static void *open_moments(const source *base, hebb_error *error)
         return self;
     free(self);
     error_set(error, HEBB_FAILURE, "out of memory");
-    return NULL;
+    return nullptr;
 }
 
 static bool all_zero(const double *values, size_t count)
@@ -128,7 +126,7 @@ static bool take_set(const measuring *with, const observation *of, size_t set, d
             return true;
     }
     score total;
-    if (!score_rows(from, &from->sets[set], of->traits->activation, of->weights, NULL, &total))
+    if (!score_rows(from, &from->sets[set], of->traits->activation, of->weights, nullptr, &total))
         return false;
     *error = total.squares;
     if (accuracy)

@@ -19,7 +19,7 @@ typedef struct {
     bool of_targets;
     size_t width;
     hebb_source facts;
-    double *mean_square;     /* NULL if the facts are not wanted */
+    double *mean_square;     /* null if the facts are not wanted */
     double *mean, *variance; /* one block, which is freed through `mean` */
 } column_pass;
 
@@ -49,7 +49,7 @@ HEBB_VECTORISED static void add_column_sums(const pass_part *part, const double 
 static void fetch_side(const column_pass *pass, size_t first, size_t count, double *to)
 {
     data_fetch(pass->from, pass->set->of, pass->set->rows + first, count,
-               pass->of_targets ? NULL : to, pass->of_targets ? to : NULL);
+               pass->of_targets ? nullptr : to, pass->of_targets ? to : nullptr);
 }
 
 static void sum_part(void *context, size_t index, void *scratch)
@@ -107,7 +107,7 @@ static void join_parts(column_pass *pass, const pass_part *parts, size_t count)
 static bool run_pass(column_pass *pass, hebb_error *error)
 {
     pass_part parts[MAX_PARTS];
-    carver sizes = {0};
+    carver sizes = {};
     carve_pass(pass, parts, &sizes);
     size_t count = carve_pass(pass, parts, &(carver){allocate(1, sizes.used, error), 0});
     if (!pass->mean ||
@@ -176,7 +176,7 @@ bool data_survey(data_samples *self, notes *said, hebb_error *error)
     column_pass passes[] = {
         {self, &self->sets[TRAIN], false, n, .mean_square = numbers + 2 * n},
         {self, &self->sets[TRAIN], true, m, .mean_square = numbers + 3 * n},
-        {self, &self->sets[TEST], true, m, .mean_square = NULL},
+        {self, &self->sets[TEST], true, m, .mean_square = nullptr},
     };
     size_t count = data_has_targets(self) ? 2 + data_lead_set(self) : 1;
     bool done = true;

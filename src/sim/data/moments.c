@@ -17,7 +17,8 @@ enum {
 
 /* Shares of the terms' size: an error below the first is not trusted, and a fit below the second
  * becomes the reference, well before that can happen. */
-static const double LEAST_TRUSTED = 1e-6, CLOSE_FIT = 1e-3;
+constexpr double LEAST_TRUSTED = 1e-6;
+constexpr double CLOSE_FIT = 1e-3;
 
 static void subtract_outputs(double *t, const double *x, size_t rows, hebb_matrix weights)
 {
@@ -40,7 +41,7 @@ static void sum_group(void *context, size_t group, void *scratch)
     size_t start = job->set->count * group / job->groups;
     size_t end = job->set->count * (group + 1) / job->groups;
     moments *sums = &job->parts[group];
-    double *x = scratch, *r = sums->cross ? x + BLOCK_ROWS * n : NULL;
+    double *x = scratch, *r = sums->cross ? x + BLOCK_ROWS * n : nullptr;
     for (size_t first = start; first < end; first += BLOCK_ROWS) {
         size_t rows = smaller(BLOCK_ROWS, end - first);
         double keep = first > start;
@@ -73,7 +74,7 @@ bool moments_sum(const data_samples *from, const row_set *set, const double *ref
     summing job = {from, set, reference, groups, {{into->gram, into->cross, 0}}};
     for (size_t g = 1; room && g < groups; g++) {
         job.parts[g].gram = room + (g - 1) * (n + m) * n;
-        job.parts[g].cross = m ? job.parts[g].gram + n * n : NULL;
+        job.parts[g].cross = m ? job.parts[g].gram + n * n : nullptr;
     }
     bool done = room && team_for(groups, BLOCK_ROWS * (n + m) * sizeof *room, sum_group, &job);
     into->squares = job.parts[0].squares;
@@ -139,7 +140,7 @@ static bool fit_closely(const data_samples *from, const fitting *fit, double *we
         LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'L', size, (lapack_int)m, fit->factor, size,
                             fit->step, size);
         add_to(weights, fit->step, m * n);
-        data_fetch(from, rows, fit->chosen, fit->rows, NULL, fit->r);
+        data_fetch(from, rows, fit->chosen, fit->rows, nullptr, fit->r);
         subtract_outputs(fit->r, fit->x, fit->rows, w);
         double left = dot(fit->r, fit->r, fit->rows * m);
         if (!(left < CLOSE_FIT * (squares + size_of_terms(w, fit->diagonal))))
@@ -153,7 +154,7 @@ bool moments_reference(const data_samples *from, double *weights, bool *close)
     const row_set *train = &from->sets[TRAIN];
     size_t n = from->base.facts.inputs, m = from->base.facts.outputs;
     size_t rows = smaller(train->count, 2 * n + BLOCK_ROWS);
-    carver block = {0};
+    carver block = {};
     carve_fitting(&block, rows, n, m);
     hebb_error ignored;
     block = (carver){reserve(1, block.used, &ignored), 0};

@@ -7,11 +7,11 @@
 /* Sums over the rows, where r = t - W0 x is the residual of some reference weights W0. */
 typedef struct {
     double *gram;   /* of x x', inputs by inputs */
-    double *cross;  /* of r x', outputs by inputs; NULL if only `gram` is wanted */
+    double *cross;  /* of r x', outputs by inputs; null if only `gram` is wanted */
     double squares; /* of r'r */
 } moments;
 
-/* `reference` is outputs by inputs, or NULL for zeros. False if memory ran out. */
+/* `reference` is outputs by inputs, or null for zeros. False if memory ran out. */
 bool moments_sum(const data_samples *from, const row_set *set, const double *reference,
                  moments *into);
 

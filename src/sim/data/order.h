@@ -6,7 +6,7 @@
 
 /* Fills `places` with the rows, out of `rows`, that are samples `first` to `first + count - 1`, for
  * a count up to HEBB_MAX_BATCH. Each epoch has every row once: shuffled anew, or in order if `from`
- * is NULL. */
+ * is null. */
 void order_rows(const stream *from, uint32_t rows, uint64_t first, size_t count, uint32_t *places);
 
 #endif

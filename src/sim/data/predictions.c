@@ -44,7 +44,7 @@ bool predictions_make(predictions *self, const source *from, hebb_activation act
 {
     const data_samples *data = (const data_samples *)from;
     const row_set *set = &data->sets[data_lead_set(data)];
-    model described = {0};
+    model described = {};
     from->type->describe(from, &described);
     *self = (predictions){.on_test_rows = data_lead_set(data) == TEST,
                           .rows = set->count,

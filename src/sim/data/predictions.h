@@ -17,10 +17,10 @@ typedef struct {
 typedef struct {
     bool on_test_rows;        /* else on the training rows */
     size_t rows, outputs;     /* that there are; the points may be only some of them */
-    const char *const *names; /* of the labels, or of the targets; NULL if the latter have none */
-    prediction_point *points; /* spread evenly over rows and outputs; NULL for labels */
+    const char *const *names; /* of the labels, or of the targets; null if the latter have none */
+    prediction_point *points; /* spread evenly over rows and outputs; null for labels */
     size_t point_count;
-    size_t *confusion; /* for labels, else NULL: rows counted in [actual * outputs + predicted] */
+    size_t *confusion; /* for labels, else null: rows counted in [actual * outputs + predicted] */
 } predictions;
 
 /* For a source of type data_source that has targets or labels, and weights that are outputs by

@@ -31,7 +31,7 @@ static bool score_block(const scoring *job, size_t first, double *x, score *sum)
     uint32_t own[HEBB_MAX_BATCH], *choices = job->choices ? job->choices + first : own;
     data_fetch(job->from, job->set->of, rows, count, x, t);
     if (!predict_classes(job->activation, job->weights, hebb_view(x, count, n, n), y,
-                         labelled ? choices : NULL))
+                         labelled ? choices : nullptr))
         return false;
     sum->squares += distance2(y, t, count * m);
     for (size_t r = 0; labelled && r < count; r++)
@@ -43,7 +43,7 @@ static void score_group(void *context, size_t group, void *scratch)
 {
     scoring *job = context;
     size_t blocks = pieces(job->set->count, job->block);
-    score sum = {0};
+    score sum = {};
     for (size_t b = blocks * group / job->groups; b < blocks * (group + 1) / job->groups; b++)
         if (!score_block(job, b * job->block, scratch, &sum))
             job->failed = true;
@@ -67,7 +67,7 @@ bool score_rows(const data_samples *from, const row_set *set, hebb_activation ac
         smaller(MAX_GROUPS, pieces(set->count, larger(job.block, GROUP_WORK / (n * (m + 4)))));
     if (!team_for(job.groups, score_scratch_bytes(from), score_group, &job) || job.failed)
         return false;
-    *total = (score){0};
+    *total = (score){};
     for (size_t g = 0; g < job.groups; g++) {
         total->squares += job.scores[g].squares;
         total->correct += job.scores[g].correct;

@@ -125,7 +125,7 @@ HEBB_VECTORISED static void grid_sum_tile(const overlaps *shared, size_t outputs
     for (size_t i = 0; i < outputs; i++) {
         if (i % 2)
             claim_line(to_claim + i / 2 * HEBB_LANES);
-        quad early = {0}, late = {0};
+        quad early = {}, late = {};
         for (size_t end = starts[i + 1]; k < end; k++) {
             const quad *input = (const quad *)(inputs + (size_t)columns[k] * TILE);
             early += areas[k] * input[0];
@@ -168,7 +168,7 @@ void continuous_draw(const grid *self, const draw_request *request)
     for (size_t first = 0; first < request->count; first += TILE) {
         size_t count = smaller(TILE, request->count - first);
         double *inputs = request->inputs + first * n;
-        double *targets = request->targets ? request->targets + first * m : NULL;
+        double *targets = request->targets ? request->targets + first * m : nullptr;
         draw_inputs(self, rng, count, request->scratch, inputs, targets);
         if (!targets)
             continue;

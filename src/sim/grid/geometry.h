@@ -29,7 +29,7 @@ static inline size_t grid_cells(grid_size size)
 /* The corners of one output cell, anticlockwise. */
 void grid_output_corners(const grid_geometry *grids, size_t index, grid_point corners[4]);
 
-/* The geometry of an open source, or NULL if it is not a grid. */
+/* The geometry of an open source, or null if it is not a grid. */
 typedef struct source source;
 const grid_geometry *grid_geometry_of(const source *from);
 

@@ -78,13 +78,12 @@ static bool prepare(grid_pair *pair, hebb_error *error)
     return true;
 }
 
-static source *grid_open(const void *settings_read, source_context *context, hebb_error *error)
+static source *grid_open(const void *settings_read, source_context *, hebb_error *error)
 {
-    (void)context;
     const grid_config *config = settings_read;
-    grid_pair *pair = check_memory(config, error) ? allocate(1, sizeof *pair, error) : NULL;
+    grid_pair *pair = check_memory(config, error) ? allocate(1, sizeof *pair, error) : nullptr;
     if (!pair)
-        return NULL;
+        return nullptr;
     const grid_geometry *grids = &config->geometry;
     source *base = &pair->own.base.base;
     pair->own.config = *config;
@@ -99,7 +98,7 @@ static source *grid_open(const void *settings_read, source_context *context, heb
     if (prepare(pair, error))
         return base;
     grid_close(base);
-    return NULL;
+    return nullptr;
 }
 
 static void grid_draw(const source *from, const draw_request *request)
@@ -129,7 +128,7 @@ static bool grid_second_moments(const source *from, double *moments)
 
 const grid_geometry *grid_geometry_of(const source *from)
 {
-    return from->type == &grid_source ? &((const grid *)from)->config.geometry : NULL;
+    return from->type == &grid_source ? &((const grid *)from)->config.geometry : nullptr;
 }
 
 const source_type grid_source = {

@@ -24,7 +24,7 @@ typedef struct {
     uint8_t *bins; /* for each input and first byte: its piece, from 0, or LANDING_UNSURE */
 } landing;
 
-/* Start from {0}, and free it either way. */
+/* Start from {}, and free it either way. */
 bool landing_init(landing *self, const overlaps *from, size_t inputs, size_t outputs,
                   hebb_error *error);
 void landing_free(landing *self);

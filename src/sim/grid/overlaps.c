@@ -44,7 +44,7 @@ static void cut(const polygon *whole, int axis, double bound, double side, polyg
 
 static void slice(const polygon *whole, int axis, size_t low, size_t high, polygon *part)
 {
-    polygon above = {0};
+    polygon above = {};
     cut(whole, axis, (double)low, 1, &above);
     cut(&above, axis, (double)high, -1, part);
 }
@@ -94,7 +94,7 @@ bool grids_meet(const grid_geometry *grids)
 {
     size_t columns = grids->output.columns, cells = grid_cells(grids->output);
     size_t corner_cells[4] = {0, columns - 1, cells - 1, cells - columns};
-    polygon outline = {0}, strip = {0}, shared = {0};
+    polygon outline = {}, strip = {}, shared = {};
     for (size_t k = 0; k < 4; k++) {
         grid_point corners[4];
         grid_output_corners(grids, corner_cells[k], corners);
@@ -124,7 +124,7 @@ static void add_row(overlaps *self, const grid_geometry *grids, size_t output, d
 {
     grid_point corners[4];
     grid_output_corners(grids, output, corners);
-    polygon cell = {0}, strip = {0}, piece = {0};
+    polygon cell = {}, strip = {}, piece = {};
     for (size_t k = 0; k < 4; k++)
         add_corner(&cell, grids, corners[k]);
 

@@ -20,7 +20,7 @@ bool grids_meet(const grid_geometry *grids);
 /* A bound on the number of overlaps. */
 size_t overlaps_most(const grid_geometry *grids);
 
-/* Start from {0}, and free them either way. */
+/* Start from {}, and free them either way. */
 bool overlaps_find(overlaps *self, const grid_geometry *grids, hebb_error *error);
 void overlaps_free(overlaps *self);
 

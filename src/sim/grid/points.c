@@ -100,7 +100,7 @@ INLINED void occupy(const grid *self, pool *cells, span *into, const draw_reques
 INLINED size_t list_occupied(const span *of, int32_t start, int32_t *cells)
 {
     typedef int32_t four __attribute__((vector_size(16), aligned(4), may_alias));
-    static const four set_bits[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+    static const four set_bits[16] = {{},     {},        {1},       {0, 1},      {2},    {0, 2},
                                       {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
                                       {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     size_t count = 0;
@@ -189,7 +189,7 @@ HEBB_VECTORISED static void grid_scattered(const grid *self, const draw_request 
     double mean = -log1p(-config->occupancy) * (double)n;
     for (size_t s = 0; s < request->count; s++) {
         double *inputs = request->inputs + s * n;
-        double *targets = request->targets ? request->targets + s * m : NULL;
+        double *targets = request->targets ? request->targets + s * m : nullptr;
         fill(inputs, n, config->input_off);
         fill(targets, targets ? m : 0, config->target_off);
         size_t points =

@@ -1,7 +1,7 @@
 /* The [grid] section. */
 #include "sim/grid/grid.h"
 
-_Static_assert(sizeof(grid_config) <= SOURCE_CONFIG_BYTES, "the grid's settings must fit");
+static_assert(sizeof(grid_config) <= SOURCE_CONFIG_BYTES, "the grid's settings must fit");
 
 static const hebb_parameter parameters[] = {
     {.name = "input",
@@ -49,7 +49,7 @@ static const hebb_parameter parameters[] = {
      .high = 1,
      .below = true,
      .help = "the chance that a binary input is on, unless `points` is a number"},
-    {0},
+    {},
 };
 
 const section grid_section = {"grid", parameters};

@@ -22,10 +22,9 @@ typedef struct {
     double values[];
 } components;
 
-static metric_set offers(settings_view *view, const source *from, const run_plan *plan,
-                         const hebb_traits *traits, double *option)
+static metric_set offers(settings_view *, const source *from, const run_plan *,
+                         const hebb_traits *traits, double *)
 {
-    (void)view, (void)plan, (void)option;
     const hebb_source *facts = &from->facts;
     bool seeks = traits->goal == HEBB_GOAL_TOP_COMPONENT || traits->goal == HEBB_GOAL_COMPONENTS;
     bool isotropic =
@@ -70,7 +69,7 @@ static components *top_components(const source *from, size_t count, hebb_error *
     size_t n = from->facts.inputs;
     if (!memory_check((double)((n + count) * n * sizeof(double)), "the principal components",
                       error))
-        return NULL;
+        return nullptr;
     components *found = allocate(1, sizeof *found + (count + 1) * n * sizeof(double), error);
     double *moments = allocate(n * n, sizeof *moments, error);
     lapack_int *support = allocate(2 * n, sizeof *support, error);
@@ -85,7 +84,7 @@ static components *top_components(const source *from, size_t count, hebb_error *
     if (solved)
         return found;
     free(found);
-    return NULL;
+    return nullptr;
 }
 
 /* One more than the rows can use shows whether a tie goes on past them. */

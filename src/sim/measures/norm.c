@@ -3,10 +3,9 @@
 
 #include "core/matrix.h"
 
-static metric_set offers(settings_view *view, const source *from, const run_plan *plan,
-                         const hebb_traits *traits, double *option)
+static metric_set offers(settings_view *, const source *, const run_plan *,
+                         const hebb_traits *traits, double *)
 {
-    (void)view, (void)from, (void)plan, (void)option;
     return traits->targets == HEBB_NONE ? METRIC_BIT(WEIGHT_NORM) : 0;
 }
 

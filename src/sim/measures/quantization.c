@@ -13,10 +13,9 @@ enum {
     MOST_HELD = 1 << 20 /* values; more are drawn again at each checkpoint */
 };
 
-static metric_set offers(settings_view *view, const source *from, const run_plan *plan,
+static metric_set offers(settings_view *view, const source *from, const run_plan *,
                          const hebb_traits *traits, double *option)
 {
-    (void)plan;
     if (traits->goal != HEBB_GOAL_CLUSTERS)
         return 0;
     if (from->facts.rows == 0)
@@ -28,7 +27,7 @@ static metric_set offers(settings_view *view, const source *from, const run_plan
 static bool draw(const measuring *with, stream trial, size_t first, size_t count, double *inputs)
 {
     stream from = with->from->facts.rows > 0 ? trial : fresh_stream(trial);
-    return source_draw(with->from, from, first, count, inputs, NULL);
+    return source_draw(with->from, from, first, count, inputs, nullptr);
 }
 
 static size_t trial_bytes(const measuring *with)
@@ -62,7 +61,7 @@ static workspace carve_workspace(const measuring *with, carver *block)
 
 static size_t scratch_bytes(const measuring *with)
 {
-    carver block = {0};
+    carver block = {};
     carve_workspace(with, &block);
     return block.used;
 }
@@ -95,9 +94,8 @@ typedef struct {
     double sum;
 } quantizing;
 
-static void sum_distances(void *context, size_t index, void *scratch)
+static void sum_distances(void *context, size_t, void *scratch)
 {
-    (void)index;
     quantizing *job = context;
     const measuring *with = job->with;
     const double *weights = job->of->weights, *held = job->of->trial_work;
@@ -106,7 +104,7 @@ static void sum_distances(void *context, size_t index, void *scratch)
     workspace work = carve_workspace(with, &(carver){scratch, 0});
     set_spokes(&work, weights, m, n);
     for (size_t first = 0; first < total; first += chunk) {
-        hebb_samples samples = {smaller(chunk, total - first), n, m, work.inputs, NULL};
+        hebb_samples samples = {smaller(chunk, total - first), n, m, work.inputs, nullptr};
         if (trial_bytes(with) > 0)
             samples.x = held + first * n;
         else if (!draw(with, job->of->from, first, samples.count, work.inputs))

@@ -14,10 +14,9 @@ enum {
     TILE = 48 /* outputs in one task */
 };
 
-static metric_set offers(settings_view *view, const source *from, const run_plan *plan,
+static metric_set offers(settings_view *view, const source *from, const run_plan *,
                          const hebb_traits *traits, double *option)
 {
-    (void)plan;
     bool thresholds = traits->activation == HEBB_STEP || traits->activation == HEBB_SIGN;
     if (traits->targets == HEBB_NONE || !from->facts.target.binary)
         return 0;

@@ -37,10 +37,9 @@ static bool by_moments(const measuring *with)
     return with_moments < with_samples || (count * n > MOST_HELD && count > 4 * n);
 }
 
-static metric_set offers(settings_view *view, const source *from, const run_plan *plan,
+static metric_set offers(settings_view *view, const source *from, const run_plan *,
                          const hebb_traits *traits, double *option)
 {
-    (void)plan;
     if (traits->targets == HEBB_NONE || !from->facts.optimum)
         return 0;
     return fresh_offer(view, 1, METRIC_BIT(TEST_ERROR), option);
@@ -113,15 +112,14 @@ typedef struct {
     double *strips;
 } gathering;
 
-static void gather_moments(void *context, size_t index, void *scratch)
+static void gather_moments(void *context, size_t, void *scratch)
 {
-    (void)index;
     const gathering *job = context;
     size_t n = job->with->from->facts.inputs, total = fresh_count(job->with);
     double *moments = scratch, *slab = moments + n * n;
     for (size_t first = 0; first < total; first += SLAB) {
         size_t count = smaller(SLAB, total - first);
-        if (!source_draw(test_source(job->with), job->from, first, count, slab, NULL))
+        if (!source_draw(test_source(job->with), job->from, first, count, slab, nullptr))
             return; /* and the loop around this one fails too */
         multiply_gram(moments, first > 0, hebb_view(slab, count, n, n));
     }
@@ -133,7 +131,7 @@ static bool begin_trial(const measuring *with, stream from, void *trial_work)
     gathering job = {with, fresh_stream(from), trial_work};
     if (by_moments(with))
         return team_for(1, gathering_bytes(with), gather_moments, &job);
-    return source_draw(test_source(with), job.from, 0, fresh_count(with), trial_work, NULL);
+    return source_draw(test_source(with), job.from, 0, fresh_count(with), trial_work, nullptr);
 }
 
 static double error_from_moments(hebb_matrix miss, const double *strips, double *product)
@@ -154,7 +152,8 @@ static double error_from_samples(hebb_matrix miss, const double *inputs, size_t 
     double error = 0;
     size_t n = miss.columns;
     for (size_t first = 0; first < total; first += SLAB) {
-        hebb_samples slab = {smaller(SLAB, total - first), n, miss.rows, inputs + first * n, NULL};
+        hebb_samples slab = {smaller(SLAB, total - first), n, miss.rows, inputs + first * n,
+                             nullptr};
         net_inputs(&slab, miss.data, net);
         error += dot(net, net, slab.count * slab.outputs);
     }

@@ -13,10 +13,9 @@
 static const metric_set terms = METRIC_BIT(VAR_TARGET) | METRIC_BIT(VAR_OUTPUT) |
                                 METRIC_BIT(COV_TARGET_OUTPUT) | METRIC_BIT(UPDATE_VARIANCE);
 
-static metric_set offers(settings_view *view, const source *from, const run_plan *plan,
+static metric_set offers(settings_view *view, const source *from, const run_plan *,
                          const hebb_traits *traits, double *option)
 {
-    (void)plan;
     if (traits->targets == HEBB_NONE || from->facts.target.binary ||
         setting_number(view, "run.update_variance") == 0)
         return 0;
@@ -54,13 +53,12 @@ typedef struct {
     double *values;
 } request;
 
-static void measure_terms(void *context, size_t index, void *scratch)
+static void measure_terms(void *context, size_t, void *scratch)
 {
-    (void)index;
     const request *job = context;
     size_t n = job->with->from->facts.inputs, m = job->with->from->facts.outputs;
     double *sum_tx = scratch, *sum_yx = sum_tx + m * n, *y = sum_yx + m * n;
-    products sum = {0};
+    products sum = {};
     for (size_t first = 0; first < fresh_count(job->with); first += SLAB) {
         hebb_samples slab = fresh_slab(job->with, job->of->trial_work, first);
         hebb_matrix x = hebb_view(slab.x, slab.count, n, n);

@@ -14,10 +14,9 @@ enum {
     MOST_BANDS = 64,
 };
 
-static metric_set offers(settings_view *view, const source *from, const run_plan *plan,
-                         const hebb_traits *traits, double *option)
+static metric_set offers(settings_view *, const source *from, const run_plan *plan,
+                         const hebb_traits *traits, double *)
 {
-    (void)view, (void)option;
     if (traits->targets == HEBB_NONE || !from->facts.optimum)
         return 0;
     metric_set parts = plan->trials > 1 ? METRIC_BIT(BIAS2) | METRIC_BIT(VARIANCE) : 0;
@@ -26,14 +25,14 @@ static metric_set offers(settings_view *view, const source *from, const run_plan
 
 typedef struct {
     const hebb_source *facts;
-    const double *weights, *other; /* NULL for the optimum */
+    const double *weights, *other; /* null for the optimum */
     size_t band_rows;
     double *bands;
 } comparing;
 
 static double distance2_to_optimum(const comparing *job, size_t row, size_t count)
 {
-    _Alignas(64) double miss[PIECE];
+    alignas(64) double miss[PIECE];
     miss_reader reader = miss_from_row(job->facts, job->weights, row);
     double sum = 0;
     for (size_t done = 0; done < count; done += PIECE) {
@@ -43,9 +42,8 @@ static double distance2_to_optimum(const comparing *job, size_t row, size_t coun
     return sum;
 }
 
-static void compare_band(void *context, size_t band, void *scratch)
+static void compare_band(void *context, size_t band, void *)
 {
-    (void)scratch;
     const comparing *job = context;
     size_t n = job->facts->inputs, row = band * job->band_rows;
     size_t count = smaller(job->band_rows, job->facts->outputs - row) * n;
@@ -67,7 +65,7 @@ static double compare(const hebb_source *facts, const double *weights, const dou
 static bool take(const measuring *with, const observation *of, double *values)
 {
     if (has_metric(of->wanted, WEIGHT_ERROR))
-        values[WEIGHT_ERROR] = compare(&with->from->facts, of->weights, NULL);
+        values[WEIGHT_ERROR] = compare(&with->from->facts, of->weights, nullptr);
     return true;
 }
 
@@ -78,9 +76,8 @@ static void take_pair(const measuring *with, const observed_pair *of, double *va
         (of->values[0][WEIGHT_ERROR] + of->values[1][WEIGHT_ERROR]) / 2 - values[VARIANCE];
 }
 
-static void expect(const measuring *with, hebb_theory theory, double *values)
+static void expect(const measuring *, hebb_theory theory, double *values)
 {
-    (void)with;
     values[WEIGHT_ERROR] = theory.bias2 + theory.variance;
     values[BIAS2] = theory.bias2;
     values[VARIANCE] = theory.variance;

@@ -2,12 +2,12 @@
 #include "sim/patterns/config.h"
 #include "sim/source.h"
 
-_Static_assert(sizeof(patterns_config) <= SOURCE_CONFIG_BYTES, "the config must fit");
+static_assert(sizeof(patterns_config) <= SOURCE_CONFIG_BYTES, "the config must fit");
 
 static const hebb_parameter PATTERNS_PARAMETERS[] = {
     {"file", HEBB_PATH,
      .help = "pictures in # and . with a blank line between them, PBM, or rows of 0/1 or -1/1"},
-    {"random", HEBB_COUNT, NULL, 1, MAX_PATTERNS,
+    {"random", HEBB_COUNT, nullptr, 1, MAX_PATTERNS,
      .help = "in place of a file, this many random patterns, new in each trial"},
     {"shape", HEBB_SHAPE, .help = "columns x rows of random patterns, or of rows of numbers"},
     {"scan", HEBB_CHOICE, "rows", .words = "rows, columns",
@@ -15,7 +15,7 @@ static const hebb_parameter PATTERNS_PARAMETERS[] = {
     {"zero_diagonal", HEBB_BOOLEAN, "false", .help = "take away each unit's weight from itself"},
     {"epochs", HEBB_COUNT, "auto", 1, 1e12,
      .help = "passes over the patterns; auto is 1 for one-pass rules, else 100000 samples' worth"},
-    {0},
+    {},
 };
 
 static const hebb_parameter RECALL_PARAMETERS[] = {
@@ -29,7 +29,7 @@ static const hebb_parameter RECALL_PARAMETERS[] = {
      .help = "a step updates all units at once, or each in turn in the order of the scan"},
     {"probes", HEBB_COUNT, "1000", 1, 1e9,
      .help = "in each trial and checkpoint, spread evenly over the patterns stored so far"},
-    {0},
+    {},
 };
 
 const section patterns_section = {"patterns", PATTERNS_PARAMETERS};
@@ -54,7 +54,7 @@ static bool choose_patterns(settings_view *view, patterns_config *into, hebb_err
                              : "random patterns need a size; set patterns.shape, such as 25x20");
         return setting_blame(random, error);
     }
-    into->file = file->text ? file : NULL;
+    into->file = file->text ? file : nullptr;
     into->random = random->text ? (size_t)random->number : 0;
     if (shape->text)
         into->scan.shape = (picture_shape){(size_t)shape->number, (size_t)shape->rows};

@@ -9,8 +9,8 @@ extern const section patterns_section, recall_section;
 
 /* The settings kept as such are checked against the patterns, and may have to take the blame. */
 typedef struct {
-    const setting *file;        /* NULL if the patterns are random */
-    const setting *hide, *flip; /* NULL for a rule that is not asked to recall */
+    const setting *file;        /* null if the patterns are random */
+    const setting *hide, *flip; /* null for a rule that is not asked to recall */
     size_t random;
     scanning scan; /* its shape is zeros if left to the file */
     uint64_t epochs;

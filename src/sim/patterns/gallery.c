@@ -52,7 +52,7 @@ bool gallery_make(gallery *into, const source *from, const series *of, const dou
         .rows = from->rows,
     };
     readout how = patterns_readout(set, of->traits.activation);
-    carver sizes = {0};
+    carver sizes = {};
     studio_carve(set, &how, &sizes);
     char *room = reserve(sizes.used, 1, error);
     if (!room)
@@ -67,5 +67,5 @@ bool gallery_make(gallery *into, const source *from, const series *of, const dou
     if (into->pixels)
         draw_all(into, set, run_stream(&of->plan, 0), &memory, &parts);
     free(room);
-    return into->pixels != NULL;
+    return into->pixels != nullptr;
 }

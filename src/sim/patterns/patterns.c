@@ -27,15 +27,15 @@ static const pattern_list *read_cached(const patterns_config *config, source_con
         context->cache = allocate(1, sizeof(file_cache), error);
     file_cache *cache = context->cache;
     if (!cache)
-        return NULL;
+        return nullptr;
     picture_shape expected = config->scan.shape;
     if (cache->file == config->file && memcmp(&cache->expected, &expected, sizeof expected) == 0)
         return &cache->list;
     free(cache->list.pixels);
-    cache->file = NULL;
+    cache->file = nullptr;
     if (!pattern_file_read(config->file->text, expected, &cache->list, error)) {
         setting_blame(config->file, error);
-        return NULL;
+        return nullptr;
     }
     cache->file = config->file;
     cache->expected = expected;
@@ -107,7 +107,7 @@ static void close_patterns(source *base)
 }
 
 static const measure *const MEASURES[] = {&recall_measure, &norm_measure, &quantization_measure,
-                                          NULL};
+                                          nullptr};
 
 static bool fill(patterns *self, const patterns_config *config, source_context *context,
                  hebb_error *error)
@@ -124,7 +124,7 @@ static bool fill(patterns *self, const patterns_config *config, source_context *
     self->mean_square = allocate(self->pixels, sizeof(double), error);
     if (self->mean_square)
         patterns_survey(self);
-    return self->mean_square != NULL;
+    return self->mean_square != nullptr;
 }
 
 static source *open_patterns(const void *configured, source_context *context, hebb_error *error)
@@ -132,14 +132,14 @@ static source *open_patterns(const void *configured, source_context *context, he
     const patterns_config *config = configured;
     patterns *self = allocate(1, sizeof *self, error);
     if (!self)
-        return NULL;
+        return nullptr;
     *self = (patterns){
         .base = {.type = &patterns_source,
                  .values = "binary",
                  .measures = MEASURES,
                  .epochs = config->epochs,
-                 .fixed_rows = config->file != NULL,
-                 .fixed_order = config->file != NULL,
+                 .fixed_rows = config->file != nullptr,
+                 .fixed_order = config->file != nullptr,
                  .zero_diagonal = config->zero_diagonal},
         .count = config->random,
         .scan = config->scan,
@@ -151,7 +151,7 @@ static source *open_patterns(const void *configured, source_context *context, he
     if (fill(self, config, context, error))
         return &self->base;
     close_patterns(&self->base);
-    return NULL;
+    return nullptr;
 }
 
 static size_t draw_scratch_bytes(const source *base)

@@ -10,8 +10,8 @@ typedef struct {
     size_t count, pixels, words;
     scanning scan;
     int white_input, white_target;
-    uint32_t *from_file; /* NULL if the patterns are random */
-    uint32_t *visible;   /* the units that recall.hide leaves alone; NULL if there is no recall */
+    uint32_t *from_file; /* null if the patterns are random */
+    uint32_t *visible;   /* the units that recall.hide leaves alone; null if there is no recall */
     size_t flips, probes;
     dynamics run;
     double *mean_square;

@@ -15,7 +15,7 @@ void patterns_fetch(const patterns *self, stream from, size_t first, size_t coun
         return;
     }
     generator room;
-    gsl_rng *rng = NULL;
+    gsl_rng *rng = nullptr;
     for (size_t p = first - first % PATTERNS_A_CHUNK; count && p < first + count; p++) {
         if (p % PATTERNS_A_CHUNK == 0)
             rng = stream_open(&from, FOR_PATTERNS, p / PATTERNS_A_CHUNK, &room);
@@ -55,7 +55,7 @@ static void flip_distinct(const patterns *self, gsl_rng *rng, const uint32_t *ba
 void probes_flip(const patterns *self, stream from, size_t first, const recall_tile *tile)
 {
     generator room;
-    gsl_rng *rng = NULL;
+    gsl_rng *rng = nullptr;
     for (size_t k = 0; self->flips && k < tile->count; k++) {
         if (k % TILE_GRAIN == 0)
             rng = stream_open(&from, FOR_PROBES, (first + k) / TILE_GRAIN, &room);

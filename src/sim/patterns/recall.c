@@ -63,19 +63,19 @@ size_t recall_tile_size(size_t pixels, size_t probes)
 
 recall_tile recall_tile_carve(size_t pixels, size_t size, carver *room)
 {
-    recall_tile tile = {0};
+    recall_tile tile = {};
     tile.states = carve(room, size * words_for(pixels), sizeof(uint32_t));
     tile.bases = carve(room, size * words_for(pixels), sizeof(uint32_t));
     tile.base_of = carve(room, size, sizeof(uint32_t));
-    carver work = {0};
-    lay_out(&(stepping){0}, pixels, size, &work);
+    carver work = {};
+    lay_out(&(stepping){}, pixels, size, &work);
     tile.work = carve(room, work.used, 1);
     return tile;
 }
 
 size_t recall_tile_bytes(size_t pixels, size_t size)
 {
-    carver sizes = {0};
+    carver sizes = {};
     recall_tile_carve(pixels, size, &sizes);
     return sizes.used;
 }
@@ -112,11 +112,11 @@ HEBB_VECTORISED static void list_probe_changes(stepping *self, bool first_step)
 INLINED void add_changes(strip_nets *nets, const strip_nets *columns, const uint32_t *changes,
                          size_t count)
 {
-    _Static_assert(MAX_PATTERN_PIXELS - 1 <= UINT16_MAX, "a unit must fit in 16 bits");
-    lanes signs = {0};
+    static_assert(MAX_PATTERN_PIXELS - 1 <= UINT16_MAX, "a unit must fit in 16 bits");
+    lanes signs = {};
     for (size_t c = 0; c < count; c++) {
         const strip_nets *column = columns + (uint16_t)changes[c];
-        lanes sign = ((lanes){0} + (int32_t)changes[c]) >> 31;
+        lanes sign = ((lanes){} + (int32_t)changes[c]) >> 31;
         signs += sign;
 #pragma GCC unroll 4
         for (size_t v = 0; v < STRIP_VECTORS; v++)
@@ -136,7 +136,7 @@ INLINED uint32_t units_above(const strip_nets *nets, int32_t level)
         {1 << 16, 1 << 17, 1 << 18, 1 << 19, 1 << 20, 1 << 21, 1 << 22, 1 << 23},
         {1 << 24, 1 << 25, 1 << 26, 1 << 27, 1 << 28, 1 << 29, 1 << 30, INT32_MIN},
     };
-    lanes all = {0};
+    lanes all = {};
 #pragma GCC unroll 4
     for (size_t v = 0; v < STRIP_VECTORS; v++)
         all |= (nets->part[v] > level) & bit[v];
@@ -208,7 +208,7 @@ HEBB_VECTORISED static void sum_bases_on_strip(const stepping *self, size_t stri
     const units *memory = self->memory;
     const strip_nets *columns = columns_of(memory, strip);
     size_t count = self->tile->base_count;
-    strip_nets *bases = self->base_nets + strip * count, tables[WORD_BITS / 4][16] = {0};
+    strip_nets *bases = self->base_nets + strip * count, tables[WORD_BITS / 4][16] = {};
     for (size_t b = 0; b < count; b++)
         copy_nets(bases + b, (const strip_nets *)memory->all_white + strip);
     for (size_t word = 0; word < memory->words; word++, columns += WORD_BITS) {

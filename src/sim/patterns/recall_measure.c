@@ -55,7 +55,7 @@ static uint32_t *slot_for(const catalogue *known, const uint32_t *bits, size_t w
 
 static size_t catalogue_bytes(const measuring *with)
 {
-    carver sizes = {0};
+    carver sizes = {};
     catalogue_carve((const patterns *)with->from, &sizes);
     return sizes.used;
 }
@@ -180,9 +180,9 @@ static bool take_recall(const measuring *with, const observation *of, double *va
     self.probes = set->flips ? larger(set->probes, self.probed) : self.probed;
     for (size_t p = self.stored; of->details && p < set->count; p++)
         of->details[p] = NAN;
-    carver sizes = {0};
+    carver sizes = {};
     exam_carve(&self, of->traits->activation, &sizes);
-    void *room = reserve(sizes.used, 1, &(hebb_error){0});
+    void *room = reserve(sizes.used, 1, &(hebb_error){});
     bool done = room && examine(&self, room, values);
     free(room);
     return done;
@@ -191,16 +191,15 @@ static bool take_recall(const measuring *with, const observation *of, double *va
 static size_t most_scratch(const measuring *with)
 {
     const patterns *set = (const patterns *)with->from;
-    carver sizes = {0};
+    carver sizes = {};
     exam_carve(&(exam){.set = set, .probed = set->count},
                set->white_input == 0 ? HEBB_NOISY_OR : HEBB_LINEAR, &sizes);
     return sizes.used + recall_tile_bytes(set->pixels, recall_tile_limit(set->pixels));
 }
 
-static metric_set offer_recall(settings_view *view, const source *from, const run_plan *plan,
-                               const hebb_traits *traits, double *option)
+static metric_set offer_recall(settings_view *, const source *, const run_plan *,
+                               const hebb_traits *traits, double *)
 {
-    (void)view, (void)from, (void)plan, (void)option;
     if (traits->targets == HEBB_NONE)
         return 0;
     return METRIC_BIT(RECALL_RATE) | METRIC_BIT(BIT_ERROR) | METRIC_BIT(SPURIOUS_RATE);

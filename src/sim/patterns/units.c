@@ -11,10 +11,10 @@ enum {
 };
 
 /* A net input this near the threshold, as a share of its row's sum of |w|, is a tie: black. */
-static const double TIE = 1e-9;
+constexpr double TIE = 1e-9;
 
 /* Outputs that grow by more than this factor when they are fed back are sums of votes. */
-static const double SWELLING = 1.5;
+constexpr double SWELLING = 1.5;
 
 static bool all_zero_one(const readout *how)
 {
@@ -89,7 +89,7 @@ typedef struct {
 
 HEBB_VECTORISED static row_totals total_row(const double *row, size_t count)
 {
-    double sums[SUM_LANES] = {0}, magnitudes[SUM_LANES] = {0};
+    double sums[SUM_LANES] = {}, magnitudes[SUM_LANES] = {};
     row_totals all = {0, 0};
     size_t j = 0;
     for (; j + SUM_LANES <= count; j += SUM_LANES) {
@@ -153,9 +153,8 @@ static void prepare_rows(const units *self, size_t first, int32_t *lanes)
     round_rows_into_lanes(rows, scales, n, lanes);
 }
 
-static void prepare_strip(void *context, size_t strip, void *scratch)
+static void prepare_strip(void *context, size_t strip, void *)
 {
-    (void)scratch;
     const units *self = context;
     for (size_t k = 0; k < WORD_BITS; k += ROWS_AT_ONCE)
         prepare_rows(self, strip * WORD_BITS + k,
@@ -174,7 +173,7 @@ static double *lay_out(units *self, const readout *how, carver *room)
 
 size_t units_bytes(size_t pixels, const readout *how)
 {
-    carver sizes = {0};
+    carver sizes = {};
     lay_out(&(units){.pixels = pixels}, how, &sizes);
     return sizes.used;
 }
