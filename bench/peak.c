@@ -12,11 +12,9 @@
 
 typedef double vector __attribute__((vector_size(LANES * sizeof(double))));
 
-enum {
-    CHAINS = 12, /* enough to hide the latency, and few enough for 16 registers */
-    STEPS = 10000000,
-    TRIES = 5,
-};
+constexpr size_t CHAINS = 12; /* enough to hide the latency, and few enough for 16 registers */
+constexpr size_t STEPS = 10000000;
+constexpr size_t TRIES = 5;
 
 static double spin(double seed)
 {

@@ -5,11 +5,9 @@
 #include <math.h>
 #include <stdio.h>
 
-enum {
-    INPUTS = 3, /* two channels, and a constant 1 for the offset */
-    READINGS = 100,
-    ROUNDS = 20
-};
+constexpr size_t INPUTS = 3; /* two channels, and a constant 1 for the offset */
+constexpr size_t READINGS = 100;
+constexpr size_t ROUNDS = 20;
 
 /* Stands in for the sensor. The true calibration is 2 a - 0.5 b + 1. */
 static hebb_samples take_readings(size_t round, double *x, double *t)

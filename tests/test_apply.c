@@ -70,9 +70,7 @@ TEST(a_plain_array_is_screened_and_predicted)
 /* Enough rows for many blocks, with a gap in every seventh. */
 TEST(long_arrays_keep_their_order_and_gaps_on_any_threads)
 {
-    enum {
-        ROWS = 3000
-    };
+    constexpr size_t ROWS = 3000;
     double *x = test_allocate(ROWS, 2 * sizeof *x);
     for (size_t r = 0; r < ROWS; r++)
         x[2 * r] = r % 7 ? (double)r : NAN;

@@ -16,10 +16,8 @@
 #define ARRAYS RUN "--set data.inputs=x.npy --set data.targets=t.npy "
 #define TABLE RUN "--set data.inputs=t.csv "
 
-enum {
-    ROWS = 3000,
-    INPUTS = 6
-};
+constexpr size_t ROWS = 3000;
+constexpr size_t INPUTS = 6;
 
 /* Writes x.npy and t.npy, whose one target is a linear map of the inputs, plus offset and noise. */
 static hebb_samples write_arrays(double stretch, double offset, double noise)

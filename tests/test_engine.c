@@ -13,10 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    OUTER = 5,
-    INNER = 37
-};
+constexpr size_t OUTER = 5;
+constexpr size_t INNER = 37;
 
 static void count_visit(void *context, size_t index, void *scratch)
 {
@@ -35,7 +33,7 @@ TEST(nested_loops_visit_each_index_once_with_aligned_scratch)
         atomic_int visits[OUTER * INNER] = {};
         team_set_size(threads);
         CHECK(team_for(OUTER, 0, visit_row, visits));
-        for (size_t k = 0; k < (size_t)OUTER * INNER; k++)
+        for (size_t k = 0; k < OUTER * INNER; k++)
             CHECK_EQUAL(visits[k], 1);
     }
     team_set_size(before);
@@ -44,10 +42,8 @@ TEST(nested_loops_visit_each_index_once_with_aligned_scratch)
 /* Bins a tenth wide, out into the tails, each within five standard errors. */
 TEST(normal_values_are_normal)
 {
-    enum {
-        COUNT = 4000000,
-        BINS = 84
-    };
+    constexpr size_t COUNT = 4000000;
+    constexpr size_t BINS = 84;
     double *values = test_allocate(COUNT, sizeof *values), counts[BINS] = {};
     generator *room = test_allocate(1, sizeof *room);
     random_normals(stream_open(&(stream){gsl_rng_taus2, 1, 0}, FOR_NOISE, 0, room), 2, values,
@@ -80,10 +76,8 @@ TEST(a_shuffle_is_a_permutation)
 
 TEST(a_shuffle_sends_an_item_everywhere_equally_often)
 {
-    enum {
-        COUNT = 11,
-        EPOCHS = 22000
-    };
+    constexpr size_t COUNT = 11;
+    constexpr size_t EPOCHS = 22000;
     double landed[COUNT] = {};
     for (uint64_t epoch = 0; epoch < EPOCHS; epoch++)
         landed[stream_shuffle(&(stream){gsl_rng_taus2, 1, 0}, FOR_ORDER, epoch, COUNT, 4)]++;
@@ -99,9 +93,7 @@ static int by_value(const void *a, const void *b)
 /* Hashed 32-bit seeds would collide some ten times here. */
 TEST(no_two_chunks_of_a_trial_start_alike)
 {
-    enum {
-        CHUNKS = 300000
-    };
+    constexpr size_t CHUNKS = 300000;
     generator *room = test_allocate(1, sizeof *room);
     uint32_t (*starts)[2] = test_allocate(CHUNKS, sizeof *starts);
     for (uint64_t chunk = 0; chunk < CHUNKS; chunk++)

@@ -7,11 +7,9 @@
 #include <glob.h>
 #include <string.h>
 
-enum {
-    MUTANTS = 60, /* of each input */
-    MOST_EDITS = 4,
-    LONGEST_INSERT = 24
-};
+constexpr size_t MUTANTS = 60; /* of each input */
+constexpr size_t MOST_EDITS = 4;
+constexpr size_t LONGEST_INSERT = 24;
 
 static const char *const awkward[] = {"\n", "\r",    "\"",  ",",    "=",  "[",
                                       "-1", "1e999", "nan", "\xff", "\\", "18446744073709551616"};
@@ -49,7 +47,7 @@ static void replay_file(const char *path, void (*reader)(const char *))
 {
     size_t size = 0;
     const char *original = read_bytes(path, &size);
-    char *bytes = test_allocate(size + (size_t)MOST_EDITS * LONGEST_INSERT, 1);
+    char *bytes = test_allocate(size + MOST_EDITS * LONGEST_INSERT, 1);
     uint64_t seed = hash_bytes(0, original, size);
     for (size_t mutant = 0; mutant <= MUTANTS; mutant++) {
         size_t length = size;

@@ -125,15 +125,13 @@ TEST(asking_for_less_gives_the_same_first_samples)
  */
 TEST(uniform_values_are_even_and_unrelated_at_every_place)
 {
-    enum {
-        RUN = 8,
-        RUNS = 20000,
-        BINS = 16
-    };
+    constexpr size_t RUN = 8;
+    constexpr size_t RUNS = 20000;
+    constexpr size_t BINS = 16;
     opened_source self = open_source(any, "grid.input=1x1 grid.output=1x1");
-    const double *x = training(&self, (size_t)RUN * RUNS).x;
+    const double *x = training(&self, RUN * RUNS).x;
     double counts[RUN][BINS] = {{}}, products[RUN][RUN] = {{}};
-    for (const double *run = x; run < x + (size_t)RUN * RUNS; run += RUN)
+    for (const double *run = x; run < x + RUN * RUNS; run += RUN)
         for (size_t s = 0; s < RUN; s++) {
             counts[s][(size_t)((run[s] / sqrt(3) + 1) * BINS / 2)]++;
             for (size_t k = 0; k < s; k++)

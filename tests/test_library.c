@@ -3,12 +3,10 @@
 #include "support/random.h"
 #include <hebbsim/hebbsim.h>
 
-enum {
-    COUNT = 1301, /* more than one call of the engine takes */
-    INPUTS = 45,
-    OUTPUTS = 7,
-    WEIGHTS = INPUTS * OUTPUTS
-};
+constexpr size_t COUNT = 1301; /* more than one call of the engine takes */
+constexpr size_t INPUTS = 45;
+constexpr size_t OUTPUTS = 7;
+constexpr size_t WEIGHTS = INPUTS * OUTPUTS;
 
 static const char *const steady[] = {"rate=0.01", nullptr};
 
@@ -127,7 +125,7 @@ TEST(refused_samples_leave_the_network_as_it_was)
     hebb_network *network = network_for("delta", all, steady);
     const double *before = weights_after(network, all);
     double *x = random_matrix(COUNT, INPUTS, 4);
-    x[(size_t)INPUTS * 1000] = NAN;
+    x[INPUTS * 1000] = NAN;
     spoilt.x = x;
     narrow.inputs--;
 

@@ -100,9 +100,7 @@ TEST(a_gram_matrix_is_whole_and_symmetric)
 
 TEST(thin_products_match_plain_loops_for_every_remainder)
 {
-    enum {
-        COLUMNS = THIN_PANEL
-    };
+    constexpr size_t COLUMNS = THIN_PANEL;
     const double *keep = random_matrix(1, COLUMNS, 5);
     for (size_t rows = 1; rows < 4000; rows += rows < 31 ? 1 : 3000) {
         hebb_matrix a = random_view(rows,
@@ -198,13 +196,11 @@ TEST(samples_packed_across_give_net_inputs_and_their_own_products)
 
 TEST(packing_notices_one_stray_value_anywhere)
 {
-    enum {
-        COUNT = 67,
-        VALUES = 5
-    };
+    constexpr size_t COUNT = 67;
+    constexpr size_t VALUES = 5;
     static const double strays[] = {0.5, -1, NAN};
     uint64_t words[2 * VALUES];
-    for (size_t k = 0; k < (size_t)COUNT * VALUES; k++) {
+    for (size_t k = 0; k < COUNT * VALUES; k++) {
         double x[COUNT * VALUES] = {};
         x[k] = strays[k % COUNT_OF(strays)];
         CHECK(!pack_samples(words, hebb_view(x, COUNT, VALUES, VALUES), 0));
@@ -221,10 +217,8 @@ static double plain_noisy_or(const double *w, const double *x, size_t inputs)
 
 TEST(noisy_or_matches_a_plain_loop_on_binary_and_graded_inputs)
 {
-    enum {
-        INPUTS = 9,
-        COUNT = 5
-    };
+    constexpr size_t INPUTS = 9;
+    constexpr size_t COUNT = 5;
     for (size_t m = 1; m < 70; m += 8) {
         hebb_matrix w = random_view(m, INPUTS, false, 1);
         hebb_matrix x =

@@ -4,10 +4,8 @@
 #include "support/random.h"
 #include <string.h>
 
-enum {
-    BASES = 4,
-    PROBES = 12
-};
+constexpr size_t BASES = 4;
+constexpr size_t PROBES = 12;
 
 static const readout SIGNS = {HEBB_LINEAR, -1, -1, false};
 

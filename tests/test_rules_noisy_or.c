@@ -123,16 +123,14 @@ static double term(double t, double x, double p, double u)
 
 TEST(current_u_is_exactly_online)
 {
-    enum {
-        N = 7,
-        M = 11,
-        COUNT = 301
-    };
+    constexpr size_t N = 7;
+    constexpr size_t M = 11;
+    constexpr size_t COUNT = 301;
     hebb_samples samples = binary_samples(COUNT, N, M, 0.4);
     double expected[M][N] = {{}}, held[N], p[N];
     for (size_t j = 0; j < N; j++)
         p[j] = occupancy_of(&samples, j);
-    for (size_t k = 0; k < (size_t)COUNT * M; k++) {
+    for (size_t k = 0; k < COUNT * M; k++) {
         size_t s = k / M;
         const double *x = samples.x + s * N;
         double *row = expected[k % M];

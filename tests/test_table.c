@@ -194,9 +194,7 @@ TEST(pairs_of_whole_numbers_are_two_columns)
 /* Its quoted line ends fall on the edges of windows, and its first decimal mark comes late. */
 TEST(a_file_of_many_windows_keeps_its_rows_and_line_numbers)
 {
-    enum {
-        ROWS = 150000
-    };
+    constexpr int ROWS = 150000;
     FILE *file = fopen("t.csv", "w");
     REQUIRE(file);
     fputs("n;note;half\r\n", file);

@@ -21,9 +21,7 @@ static const char *const kind_names[] = {
     [STORED_PATTERNS] = "patterns",
 };
 
-enum {
-    QUICK_ANNEAL = 50
-};
+constexpr size_t QUICK_ANNEAL = 50;
 
 typedef struct {
     exercise task;

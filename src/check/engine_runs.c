@@ -6,12 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    BATCHES = 4,
-    BATCH_SAMPLES = EXERCISE_SAMPLES / BATCHES,
-    NAP_MICROSECONDS = 100,
-    MOST_NAPS = 2000
-};
+constexpr size_t BATCHES = 4;
+constexpr size_t BATCH_SAMPLES = EXERCISE_SAMPLES / BATCHES;
+constexpr size_t NAP_MICROSECONDS = 100;
+constexpr int MOST_NAPS = 2000;
 
 typedef struct {
     const exercise *task;

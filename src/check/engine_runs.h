@@ -4,9 +4,7 @@
 
 #include "check/exercise.h"
 
-enum {
-    SIDE_BY_SIDE = 3
-};
+constexpr size_t SIDE_BY_SIDE = 3;
 
 bool run_unbroken(const exercise *task, double *weights, hebb_error *error);
 

@@ -4,9 +4,7 @@
 #include "core/survey.h"
 #include <string.h>
 
-enum {
-    BLANK_SAMPLE = 5 /* has every input 0, or off, which finds divisions by x'x */
-};
+constexpr size_t BLANK_SAMPLE = 5; /* has every input 0, or off, which finds divisions by x'x */
 
 /* From 0 up to 1, and always the same. */
 static double uniform(uint64_t series, size_t index)

@@ -4,11 +4,9 @@
 
 #include "core/learner.h"
 
-enum {
-    EXERCISE_SAMPLES = 300, /* more than one batch */
-    EXERCISE_SIDE = 70,     /* the most inputs or outputs */
-    EXERCISE_WEIGHTS = EXERCISE_SIDE * EXERCISE_SIDE
-};
+constexpr size_t EXERCISE_SAMPLES = 300; /* more than one batch */
+constexpr size_t EXERCISE_SIDE = 70;     /* the most inputs or outputs */
+constexpr size_t EXERCISE_WEIGHTS = EXERCISE_SIDE * EXERCISE_SIDE;
 
 typedef enum {
     CONTINUOUS_SAMPLES,

@@ -6,11 +6,9 @@
 
 #include "core/error.h"
 
-enum {
-    MAX_LOANS = 12,
-    FENCE_BYTES = 1024,
-    LOANS_OVERHEAD = MAX_LOANS * (2 * FENCE_BYTES + 64)
-};
+constexpr size_t MAX_LOANS = 12;
+constexpr size_t FENCE_BYTES = 1024;
+constexpr size_t LOANS_OVERHEAD = MAX_LOANS * (2 * FENCE_BYTES + 64);
 
 typedef struct {
     const char *name; /* as the rule's author knows it */

@@ -22,9 +22,7 @@
 static const hebb_parameter timeout = {
     .name = "timeout", .kind = HEBB_COUNT, .preset = "20", .low = 1, .high = 1e6};
 
-enum {
-    COMPILING_SECONDS = 30
-};
+constexpr int COMPILING_SECONDS = 30;
 
 typedef struct {
     const char *word;

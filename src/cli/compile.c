@@ -24,9 +24,7 @@ static const char *const flags[] = {
     "-Wl,-z,defs",
 };
 
-enum {
-    MAX_COMPILER_WORDS = 16
-};
+constexpr int MAX_COMPILER_WORDS = 16;
 
 static const char *environment(const char *name, const char *otherwise)
 {

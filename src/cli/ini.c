@@ -20,9 +20,7 @@
 #include <iniparser.h>
 #endif
 
-enum {
-    MAX_PARSED_VALUE = 900 /* with its key, within iniparser's 1022 bytes a line */
-};
+constexpr size_t MAX_PARSED_VALUE = 900; /* with its key, within iniparser's 1022 bytes a line */
 
 static bool read_text(ini_file *self, const char *path, hebb_error *error)
 {

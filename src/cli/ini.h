@@ -4,11 +4,9 @@
 
 #include "core/error.h"
 
-enum {
-    MAX_SETTINGS_BYTES = 1 << 20,
-    MAX_INI_ENTRIES = 4096,
-    MAX_INI_NAME = 100,
-};
+constexpr size_t MAX_SETTINGS_BYTES = 1 << 20;
+constexpr int MAX_INI_ENTRIES = 4096;
+constexpr size_t MAX_INI_NAME = 100;
 
 /* A heading, which has no key, or a setting. */
 typedef struct {

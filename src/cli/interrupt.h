@@ -4,9 +4,7 @@
 
 #include <stdatomic.h>
 
-enum {
-    SIGNALLED = 128 /* plus the signal's number is the exit status */
-};
+constexpr int SIGNALLED = 128; /* plus the signal's number is the exit status */
 
 /* The number of the signal that asked the run to stop, or 0. */
 extern atomic_int stop_signal;

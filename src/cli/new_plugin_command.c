@@ -10,43 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SCAFFOLD                                                                                   \
-    "/* A rule for hebbsim. It starts as the delta rule with decay: make it your own.\n"           \
-    " *   hebbsim check-plugin ./%s.c\n"                                                           \
-    " *   hebbsim --plugin=./%s.c,delta */\n"                                                      \
-    "#include <hebbsim/rule.h>\n"                                                                  \
-    "\n"                                                                                           \
-    "/* Set these with --set %s.decay=0.001. Every rule also gets rate and anneal. */\n"           \
-    "enum { DECAY };\n"                                                                            \
-    "static const hebb_parameter parameters[] = {\n"                                               \
-    "    [DECAY] = {.name = \"decay\", .preset = \"0\", .low = 0, .high = 1,\n"                    \
-    "               .help = \"the share of each weight forgotten at each sample\"},\n"             \
-    "    {0},\n"                                                                                   \
-    "};\n"                                                                                         \
-    "\n"                                                                                           \
-    "/* For each sample x, unit i's weights become  keep[i] w_i + gain[i] x.\n"                    \
-    " * step->net[i] is w_i . x, step->target[i] is its target, and step->norm2 is x . x. */\n"    \
-    "HEBB_VECTORISED static void learn(const hebb_step *step, double *restrict gain,\n"            \
-    "                                  double *restrict keep)\n"                                   \
-    "{\n"                                                                                          \
-    "    for (size_t i = 0; i < step->units; i++) {\n"                                             \
-    "        gain[i] = step->rate * (step->target[i] - step->net[i]);\n"                           \
-    "        keep[i] = 1 - step->parameters[DECAY];\n"                                             \
-    "    }\n"                                                                                      \
-    "}\n"                                                                                          \
-    "\n"                                                                                           \
-    "const hebb_rule hebb_plugin = {\n"                                                            \
-    "    HEBB_RULE,\n"                                                                             \
-    "    .name = \"%s\",\n"                                                                        \
-    "    .summary = \"The delta rule with weight decay\",\n"                                       \
-    "    .formula = \"W <- (1 - decay) W + g (t - y) x'\",\n"                                      \
-    "    .citation = \"unpublished\",\n"                                                           \
-    "    .parameters = parameters,\n"                                                              \
-    "    .gain = learn,\n"                                                                         \
-    "    /* A rule without targets, such as Oja's, needs random weights to start from:\n"          \
-    "    .traits = {.targets = HEBB_NONE, .start = HEBB_START_RANDOM,\n"                           \
-    "               .goal = HEBB_GOAL_TOP_COMPONENT}, */\n"                                        \
-    "};\n"
+static const char scaffold[] = {
+#embed "scaffold.c.in"
+    , 0};
+
+/* What stands for the rule's name in the scaffold. */
+static const char placeholder[] = "my_rule";
 
 /* A rule's name is also its section of the settings. */
 static bool is_free(const char *name, hebb_error *error)
@@ -69,7 +38,10 @@ static bool write_scaffold(const char *path, const char *name, hebb_error *error
         return REFUSE(error, "%s exists already; choose another name, or move it away", path);
     if (!file)
         return FAIL(error, "cannot write %s: %s", path, strerror(errno));
-    bool written = fprintf(file, SCAFFOLD, name, name, name, name) > 0;
+    const char *rest = scaffold;
+    for (const char *found; (found = strstr(rest, placeholder)); rest = found + strlen(placeholder))
+        fprintf(file, "%.*s%s", (int)(found - rest), rest, name);
+    bool written = fputs(rest, file) != EOF && !ferror(file);
     if (fclose(file) == 0 && written)
         return true;
     error_set(error, HEBB_FAILURE, "cannot write %s: %s", path, strerror(errno));

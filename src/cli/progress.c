@@ -5,9 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum {
-    BAR_WIDTH = 30
-};
+constexpr int BAR_WIDTH = 30;
 
 progress_line progress_begin(bool quiet, double share)
 {

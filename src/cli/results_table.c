@@ -8,10 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    LONGEST_WHOLE_TABLE = 24,
-    BEST_OF_EACH_RULE = 5
-};
+constexpr size_t LONGEST_WHOLE_TABLE = 24;
+constexpr size_t BEST_OF_EACH_RULE = 5;
 
 typedef struct {
     const experiment *results;

@@ -12,9 +12,7 @@
 #include "io/saver.h"
 #include "report/report.h"
 
-enum {
-    ALL_DIVERGED = 3 /* an exit status */
-};
+constexpr size_t ALL_DIVERGED = 3; /* an exit status */
 
 constexpr double SHIFT_SECONDS = 0.25;
 

@@ -15,9 +15,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum {
-    PIECE_VALUES = 1 << 19 /* drawn at once, if a chunk is no larger */
-};
+constexpr size_t PIECE_VALUES = 1 << 19; /* drawn at once, if a chunk is no larger */
 
 static const char INPUTS[] = "inputs.npy", TARGETS[] = "targets.npy", OPTIMUM[] = "optimum.npy";
 

@@ -6,12 +6,10 @@
 #include "sim/findings.h"
 #include <string.h>
 
-enum {
-    MOST_TASKS = 2 * METRIC_COUNT, /* each kind of values with each lead metric */
-    REMARK_SIZE = 1024,
-    KINDS = UNDETERMINED + 1, /* of remark: one for each verdict */
-    NO_REMARK = KINDS,
-};
+constexpr size_t MOST_TASKS = 2 * METRIC_COUNT; /* each kind of values with each lead metric */
+constexpr size_t REMARK_SIZE = 1024;
+constexpr size_t KINDS = UNDETERMINED + 1; /* of remark: one for each verdict */
+constexpr size_t NO_REMARK = KINDS;
 
 /* A sweep gets one remark of each kind for each rule, on the first series that earns it. */
 typedef struct {

@@ -6,15 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    LINE_WIDTH = 80,
-    MOST_ROWS = 16,
-    LABEL_WIDTH = 10,
-    GAP = 3,
-    LEAST_FOR_CAPACITY = 10, /* patterns */
-    MOST_FOR_CAPACITY = 30,  /* series */
-    LEAST_WIDTH = 8,         /* of a picture's column, so that "12 wrong" fits */
-};
+constexpr size_t LINE_WIDTH = 80;
+constexpr size_t MOST_ROWS = 16;
+constexpr int LABEL_WIDTH = 10;
+constexpr size_t GAP = 3;
+constexpr size_t LEAST_FOR_CAPACITY = 10; /* patterns */
+constexpr size_t MOST_FOR_CAPACITY = 30;  /* series */
+constexpr size_t LEAST_WIDTH = 8;         /* of a picture's column, so that "12 wrong" fits */
 
 static const char *const STAGE_NAMES[PICTURE_STAGES] = {"stored", "damaged", "recalled"};
 

@@ -6,9 +6,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum {
-    LINE_WIDTH = 96
-};
+constexpr size_t LINE_WIDTH = 96;
 
 void text_table_add_row(text_table *self)
 {

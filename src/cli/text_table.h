@@ -5,11 +5,9 @@
 #include "core/error.h"
 #include <stdio.h>
 
-enum {
-    TABLE_ROWS = 65, /* with the heading */
-    TABLE_COLUMNS = 48,
-    CELL_SIZE = 64,
-};
+constexpr size_t TABLE_ROWS = 65; /* with the heading */
+constexpr size_t TABLE_COLUMNS = 48;
+constexpr size_t CELL_SIZE = 64;
 
 /* Start from zeros. Row 0 is the heading. */
 typedef struct {

@@ -6,9 +6,7 @@
 #include "core/team.h"
 #include <string.h>
 
-enum {
-    UNITS = 32
-};
+constexpr size_t UNITS = 32;
 
 const char *const activation_names[HEBB_NOISY_OR + 1] = {
     [HEBB_LINEAR] = "linear", [HEBB_STEP] = "step",         [HEBB_SIGN] = "sign",

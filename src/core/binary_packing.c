@@ -4,9 +4,7 @@
 #include "core/matrix.h"
 #include <string.h>
 
-enum {
-    AT_ONCE = 4 /* samples */
-};
+constexpr size_t AT_ONCE = 4; /* samples */
 
 /* Packs `count` samples from sample `first` of their word on. Returns 0 if they are binary. */
 INLINED uint64_t pack_rows(uint64_t *restrict words, hebb_matrix samples, size_t first,

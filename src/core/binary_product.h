@@ -5,9 +5,7 @@
 #include "core/memory.h"
 #include <hebbsim/rule.h>
 
-enum {
-    PACKED_SPAN = 32 /* samples that are added in one pass */
-};
+constexpr size_t PACKED_SPAN = 32; /* samples that are added in one pass */
 
 bool pack_samples(uint64_t *words, hebb_matrix samples, double off);
 void add_packed(double *c, size_t stride, hebb_packed a, hebb_matrix b);

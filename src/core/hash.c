@@ -4,9 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    LANES = 4
-};
+constexpr size_t LANES = 4;
 
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {

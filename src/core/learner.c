@@ -9,12 +9,10 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    FEW_INPUTS = 40,
-    FEW_WEIGHTS = 2048,
-    INPUTS_PER_UNIT = 6,
-    ANNEAL_PER_INPUT = 20
-};
+constexpr size_t FEW_INPUTS = 40;
+constexpr size_t FEW_WEIGHTS = 2048;
+constexpr size_t INPUTS_PER_UNIT = 6;
+constexpr size_t ANNEAL_PER_INPUT = 20;
 
 constexpr double DIVERGED_NORM2 = 1e30;
 

@@ -11,11 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    BATCHES_AT_ONCE = 8,
-    SCREENED_AT_ONCE = 1 << 16,
-    MAX_SIZE = 1 << 20
-};
+constexpr size_t BATCHES_AT_ONCE = 8;
+constexpr size_t SCREENED_AT_ONCE = 1 << 16;
+constexpr int MAX_SIZE = 1 << 20;
 
 struct hebb_network {
     plugin plugin;

@@ -6,12 +6,10 @@
 #include "core/small_product.h"
 #include "core/team.h"
 
-enum {
-    TILE_ROWS = 256,
-    TILE_COLUMNS = 256,
-    GRAM_TILE = 128,
-    SMALL_GRAM = 32 /* columns, up to which the whole is quicker than a triangle */
-};
+constexpr size_t TILE_ROWS = 256;
+constexpr size_t TILE_COLUMNS = 256;
+constexpr size_t GRAM_TILE = 128;
+constexpr size_t SMALL_GRAM = 32; /* columns, up to which the whole is quicker than a triangle */
 
 void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_matrix a,
                     hebb_matrix b)

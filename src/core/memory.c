@@ -8,16 +8,14 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum {
-    HUGE_PAGE = 2 << 20
-};
+constexpr size_t HUGE_PAGE = 2 << 20;
 
 void *reserve(size_t count, size_t size, hebb_error *error)
 {
     size_t bytes;
     void *block = nullptr;
     bool overflows = ckd_mul(&bytes, count, size);
-    bool huge = bytes >= 2 * (size_t)HUGE_PAGE;
+    bool huge = bytes >= 2 * HUGE_PAGE;
     if (overflows || posix_memalign(&block, huge ? HUGE_PAGE : CACHE_LINE, larger(bytes, 1)) != 0) {
         error_set(error, HEBB_FAILURE, "out of memory: %.1f MB more could not be allocated",
                   (double)count * (double)size / 1e6);

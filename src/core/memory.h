@@ -5,9 +5,7 @@
 #include "core/error.h"
 #include "loops.h"
 
-enum {
-    CACHE_LINE = 64
-};
+constexpr size_t CACHE_LINE = 64;
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 

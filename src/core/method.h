@@ -41,9 +41,7 @@ static inline const double *transformed_inputs(const learner *by, const staged_b
 INLINED void prefetch_sample(const learner *by, const staged_batch *staged, const hebb_panel *panel,
                              size_t t, size_t gram_width, size_t width)
 {
-    enum {
-        SAMPLES_AHEAD = 12
-    };
+    constexpr size_t SAMPLES_AHEAD = 12;
     t += SAMPLES_AHEAD;
     if (t >= staged->batch.count)
         return;

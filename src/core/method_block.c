@@ -12,13 +12,11 @@
 
 #include <string.h>
 
-enum {
-    MOST_BLOCK = PACKED_SPAN,
-    PANEL = THIN_PANEL,
-    SUMMING_PANEL = 128,
-    SHORT_SUMS = 128, /* inputs, up to which sums go in short blocks */
-};
-static_assert((int)MOST_THIN_SIDE <= (int)MOST_BLOCK, "a block must fit its room");
+constexpr size_t MOST_BLOCK = PACKED_SPAN;
+constexpr size_t PANEL = THIN_PANEL;
+constexpr size_t SUMMING_PANEL = 128;
+constexpr size_t SHORT_SUMS = 128; /* inputs, up to which sums go in short blocks */
+static_assert(MOST_THIN_SIDE <= MOST_BLOCK, "a block must fit its room");
 
 /* Rows of `width` numbers, one for each sample of a block. */
 typedef struct {

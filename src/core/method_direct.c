@@ -3,11 +3,9 @@
 #include "core/matrix.h"
 #include "core/method.h"
 
-enum {
-    WIDE_PANEL = 32,
-    NARROW_PANEL = 4,
-    SHORT_ROW = 3
-};
+constexpr size_t WIDE_PANEL = 32;
+constexpr size_t NARROW_PANEL = 4;
+constexpr size_t SHORT_ROW = 3;
 
 static void stage_norms(const learner *by, staged_batch *staged)
 {

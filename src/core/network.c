@@ -20,9 +20,7 @@ typedef struct {
  * the next panel from the core that is writing it, at a cost of up to a fifth of the time. */
 static size_t panel_step(const learner *by)
 {
-    enum {
-        READ_AHEAD = 2048
-    };
+    constexpr size_t READ_AHEAD = 2048;
     return by->panel_doubles + smaller(by->panel_doubles, READ_AHEAD) / HEBB_LANES * HEBB_LANES;
 }
 

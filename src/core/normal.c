@@ -12,11 +12,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum {
-    LAYER_BITS = 10,
-    LAYERS = 1 << LAYER_BITS,
-    CLAIMED_AHEAD = 16 * HEBB_LANES,
-};
+constexpr int LAYER_BITS = 10;
+constexpr size_t LAYERS = 1 << LAYER_BITS;
+constexpr size_t CLAIMED_AHEAD = 16 * HEBB_LANES;
 
 /* From here, layers of equal area end exactly at the curve's top. */
 constexpr double TAIL_START = 4.038849846109505;

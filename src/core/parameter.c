@@ -8,10 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    MAX_SIDE = 1 << 20,
-    MAX_NAME = 64
-};
+constexpr size_t MAX_SIDE = 1 << 20;
+constexpr size_t MAX_NAME = 64;
 
 static const char *const BOOLEAN_WORDS = "false, true, no, yes, off, on, 0, 1";
 constexpr double MAX_EXACT_COUNT = 9007199254740991.0;

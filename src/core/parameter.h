@@ -5,9 +5,7 @@
 #include "core/error.h"
 #include <hebbsim/rule.h>
 
-enum {
-    VALUE_TEXT_SIZE = 64
-};
+constexpr size_t VALUE_TEXT_SIZE = 64;
 
 /* "auto", and a parameter with no default, are NAN. A shape is `number` columns by `rows`. */
 typedef struct {

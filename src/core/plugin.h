@@ -14,13 +14,9 @@ typedef struct {
 } plugin;
 
 /* What the word "off" reads as in the `anneal` row. */
-enum {
-    ANNEAL_OFF = -1
-};
+constexpr int ANNEAL_OFF = -1;
 
-enum {
-    MAX_NAME_LENGTH = 48
-};
+constexpr int MAX_NAME_LENGTH = 48;
 
 /* A letter, then lower-case letters, digits and underscores. */
 bool is_plain_name(const char *name);

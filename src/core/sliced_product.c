@@ -3,13 +3,11 @@
 
 #include "core/matrix.h"
 
-enum {
-    IN_PLACE_PRODUCTS = 1000000, /* OpenBLAS's limit */
-    MOST_ROWS = 256,
-    MOST_DEPTH = 256,
-    WIDTH = 32,
-    FEW_ROWS = 32
-};
+constexpr size_t IN_PLACE_PRODUCTS = 1000000; /* OpenBLAS's limit */
+constexpr size_t MOST_ROWS = 256;
+constexpr size_t MOST_DEPTH = 256;
+constexpr size_t WIDTH = 32;
+constexpr size_t FEW_ROWS = 32;
 
 /* OpenBLAS takes a b that lies by columns in place only if the slice is deep and has few rows.
  * Otherwise it is turned round first. */

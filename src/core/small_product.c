@@ -5,14 +5,12 @@
 #include "core/thin_avx2.h"
 #include <string.h>
 
-enum {
-    TINY_SIDE = 4,
-    NARROW_ROWS = 32,
-    TILE_ROWS = 4,
-    SHALLOW = 32,
-    CLOSE_ROWS = 128, /* doubles apart */
-    MOST_TURNED = 1 << 14,
-};
+constexpr size_t TINY_SIDE = 4;
+constexpr size_t NARROW_ROWS = 32;
+constexpr size_t TILE_ROWS = 4;
+constexpr size_t SHALLOW = 32;
+constexpr size_t CLOSE_ROWS = 128; /* doubles apart */
+constexpr size_t MOST_TURNED = 1 << 14;
 
 /* One column of c, for a depth that is known when compiling. */
 INLINED void multiply_column(product p, size_t column, size_t depth)
@@ -82,8 +80,8 @@ static bool suits_avx2(product p)
 {
     bool by_rows = p.b.column_step == 1;
     bool turns = p.b.rows * p.b.columns <= MOST_TURNED && p.a.rows >= SHALLOW / 2;
-    bool close = (by_rows ? p.b.row_step : p.b.columns) < CLOSE_ROWS &&
-                 p.a.column_step < 2 * (size_t)CLOSE_ROWS;
+    bool close =
+        (by_rows ? p.b.row_step : p.b.columns) < CLOSE_ROWS && p.a.column_step < 2 * CLOSE_ROWS;
     return p.scale == 1 && (p.keep == 0 || p.keep == 1) && p.b.rows > 0 && p.b.columns >= 4 &&
            (by_rows || turns) && (close || p.b.rows <= SHALLOW) && blas_in_use() == BLAS_AVX2;
 }

@@ -4,9 +4,7 @@
 #include "core/hash.h"
 #include <strings.h>
 
-enum {
-    FEISTEL_ROUNDS = 3
-};
+constexpr size_t FEISTEL_ROUNDS = 3;
 
 static uint64_t low_bits(uint64_t value, unsigned bits)
 {

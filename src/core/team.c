@@ -18,9 +18,7 @@
 int openblas_get_num_threads();
 void openblas_set_num_threads(int count);
 
-enum {
-    MOST_SHARES = 16
-};
+constexpr size_t MOST_SHARES = 16;
 
 typedef struct {
     size_t count, scratch_bytes;

@@ -10,12 +10,10 @@
 
 /* A tile has two vectors a row. An update stores its tile after few steps, and a longer burst of
  * stores would stall the next tile. */
-enum {
-    PRODUCT_ROWS = 6,
-    MOST_SUMS = 2 * PRODUCT_ROWS,
-    UPDATE_ROWS = 4,
-    SLICE = 64
-};
+constexpr size_t PRODUCT_ROWS = 6;
+constexpr size_t MOST_SUMS = 2 * PRODUCT_ROWS;
+constexpr size_t UPDATE_ROWS = 4;
+constexpr size_t SLICE = 64;
 
 /* `rows` by `width` vectors, which start `apart` columns from each other. Less than 4 apart they
  * overlap, and then find the same sums. */

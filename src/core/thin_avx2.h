@@ -4,9 +4,8 @@
 
 #include <hebbsim/rule.h>
 
-enum {
-    AVX2_SIDE = 12 /* more samples than this evict each other from the nearest cache */
-};
+/* More samples than this evict each other from the nearest cache. */
+constexpr size_t AVX2_SIDE = 12;
 
 /* c <- a b, or what thin_update does if it `adds`. */
 typedef struct {

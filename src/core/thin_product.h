@@ -4,10 +4,8 @@
 
 #include <hebbsim/rule.h>
 
-enum {
-    MOST_THIN_SIDE = 24,
-    THIN_PANEL = 32 /* the width of b and c that runs fastest */
-};
+constexpr size_t MOST_THIN_SIDE = 24;
+constexpr size_t THIN_PANEL = 32; /* the width of b and c that runs fastest */
 
 /* The number of samples in a block that suits this processor. */
 size_t thin_side();

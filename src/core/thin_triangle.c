@@ -5,10 +5,8 @@
 #include "core/blas.h"
 #include "core/matrix.h"
 
-enum {
-    STRIP = MOST_THIN_SIDE / 2,
-    SQUARE = 3 /* its sums and their factors fill the registers */
-};
+constexpr size_t STRIP = MOST_THIN_SIDE / 2;
+constexpr size_t SQUARE = 3; /* its sums and their factors fill the registers */
 
 /* The products of SQUARE rows of a with as many of b. The last row stands in for any it lacks. */
 INLINED void multiply_square(double *c, size_t stride, hebb_matrix a, hebb_matrix b)

@@ -8,9 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    MAX_CELLS = 1 << 22 /* past any table's limit, so no row's memory is without bound */
-};
+/* Past any table's limit, so no row's memory is without bound. */
+constexpr size_t MAX_CELLS = 1 << 22;
 
 static int is_blank(unsigned char c)
 {

@@ -201,9 +201,7 @@ static void note_if_counter(const table *from, size_t column)
 
 bool columns_rest(const table *from, const column_list *taken, column_list *list, hebb_error *error)
 {
-    enum {
-        MAX_NOTES = 8
-    };
+    constexpr size_t MAX_NOTES = 8;
     size_t *numbers = start_list(from, from->width, list, error), skipped = 0;
     if (!numbers)
         return false;

@@ -7,12 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MAX_DIGITS = 19,     /* that 64 bits always hold */
-    MAX_POWER = 22,      /* of ten that a double holds */
-    MAX_LONG_POWER = 27, /* and that 64 bits of mantissa hold */
-    MAX_LENGTH = 1100,   /* enough to write any double in full */
-};
+constexpr size_t MAX_DIGITS = 19;   /* that 64 bits always hold */
+constexpr size_t MAX_POWER = 22;    /* of ten that a double holds */
+constexpr int MAX_LONG_POWER = 27;  /* and that 64 bits of mantissa hold */
+constexpr size_t MAX_LENGTH = 1100; /* enough to write any double in full */
 
 static const double powers[MAX_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                              1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,

@@ -4,9 +4,7 @@
 
 #include <stddef.h>
 
-enum {
-    NUMBER_TEXT_SIZE = 32
-};
+constexpr size_t NUMBER_TEXT_SIZE = 32;
 
 /* Reads a sign, digits with `mark` as their decimal mark, and an exponent. Returns where the number
  * ends, or null if none starts at `text`. One too large for a double is infinite. */

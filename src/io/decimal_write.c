@@ -5,11 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    DIGITS = 17,
-    MANTISSA_BITS = 52,
-    EXPONENT_BIAS = 1023
-};
+constexpr int DIGITS = 17;
+constexpr int MANTISSA_BITS = 52;
+constexpr int EXPONENT_BIAS = 1023;
 
 __extension__ typedef unsigned __int128 wide;
 

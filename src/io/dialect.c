@@ -88,9 +88,7 @@ char dialect_separator(text_sample *sample, size_t *usual_count)
 
 static pair_reading judge_pair(const record *line)
 {
-    enum {
-        LONG_FRACTION = 14 /* digits, more than a clock in milliseconds has */
-    };
+    constexpr size_t LONG_FRACTION = 14; /* digits, more than a clock in milliseconds has */
     const char *start = line->text + strspn(line->text, " "), *end = line->text + line->length;
     while (end > start && end[-1] == ' ')
         end--;

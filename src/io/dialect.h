@@ -4,9 +4,7 @@
 
 #include "io/table.h"
 
-enum {
-    SAMPLE_RECORDS = 256
-};
+constexpr size_t SAMPLE_RECORDS = 256;
 
 /* The first records that are neither empty nor comments. The later half is taken to be data. */
 typedef struct {

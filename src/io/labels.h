@@ -4,10 +4,8 @@
 
 #include "io/cells.h"
 
-enum {
-    MAX_LABELS = 4096,
-    MAX_LABEL_BYTES = 1024
-};
+constexpr int MAX_LABELS = 4096;
+constexpr int MAX_LABEL_BYTES = 1024;
 
 /* Start from {}. */
 typedef struct {

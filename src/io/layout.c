@@ -5,9 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    COMPARED_NAMES = 64
-};
+constexpr size_t COMPARED_NAMES = 64;
 
 /* Marks the columns that hold a number in some record from `first` on. */
 static void find_numeric(layout *self, size_t first, bool *numeric)

@@ -21,9 +21,7 @@ typedef enum {
     SCALE_STANDARD, /* each column less its centre, over its spread */
 } scaling;
 
-enum {
-    MODEL_FORMAT = 1
-};
+constexpr int MODEL_FORMAT = 1;
 
 extern const char *const coding_names[CODING_SIGNS + 1];
 extern const char *const scaling_names[SCALE_STANDARD + 1];

@@ -9,11 +9,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum {
-    MAX_MODEL_BYTES = 256 << 20,
-    MAX_SIZE = 1 << 20, /* of the inputs and outputs */
-    MAX_ARRAYS = 6
-};
+constexpr int MAX_MODEL_BYTES = 256 << 20;
+constexpr size_t MAX_SIZE = 1 << 20; /* of the inputs and outputs */
+constexpr size_t MAX_ARRAYS = 6;
 
 /* Strings stay in the JSON tree. */
 typedef struct {

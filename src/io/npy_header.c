@@ -4,10 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    MAX_HEADER_BYTES = 16384,
-    PREFIX_BYTES = 12
-};
+constexpr size_t MAX_HEADER_BYTES = 16384;
+constexpr size_t PREFIX_BYTES = 12;
 
 /* The header is a Python dictionary. This finds the text of a key's value, or "". */
 static const char *value_of(const char *fields, const char *key)

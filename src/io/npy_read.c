@@ -11,10 +11,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum {
-    BLOCK_VALUES = 1 << 15,
-    COLUMN_RUN = 1024 /* rows read at once from an array stored column by column */
-};
+constexpr size_t BLOCK_VALUES = 1 << 15;
+constexpr size_t COLUMN_RUN = 1024; /* rows read at once from an array stored column by column */
 
 typedef struct {
     const table *from;
@@ -175,9 +173,7 @@ static bool number_labels(const table *self, label_set *labels, table_rows *rows
 /* The marker as the array's own type holds it: -999.9 is another number in float32. */
 static double marker_of(const table *self)
 {
-    enum {
-        HALF_DIGITS = 11
-    };
+    constexpr size_t HALF_DIGITS = 11;
     if (self->array.kind != 'f' || self->array.item_bytes > sizeof(float))
         return self->marker;
     int digits = self->array.item_bytes == sizeof(float) ? FLT_MANT_DIG : HALF_DIGITS, exponent = 0;

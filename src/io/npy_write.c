@@ -6,10 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum {
-    HEADER_BYTES = 128, /* room for any shape, and a multiple of 64 as NumPy asks */
-    PREFIX_BYTES = 10
-};
+constexpr int HEADER_BYTES = 128; /* room for any shape, and a multiple of 64 as NumPy asks */
+constexpr int PREFIX_BYTES = 10;
 
 typedef struct {
     const double *values;

@@ -65,8 +65,6 @@ static int remove_entry(const char *path, const struct stat *, int, struct FTW *
 
 void remove_tree(const char *path)
 {
-    enum {
-        OPEN_FOLDERS = 16
-    };
+    constexpr size_t OPEN_FOLDERS = 16;
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }

@@ -5,12 +5,10 @@
 #include "core/error.h"
 #include <stdint.h>
 
-enum {
-    MAX_PATTERNS = 1000000,
-    MAX_PATTERN_PIXELS = 1 << 16,
-    MAX_PIXELS_IN_ALL = 1 << 28,
-    MAX_PATTERN_FILE_BYTES = 1 << 28,
-};
+constexpr int MAX_PATTERNS = 1000000;
+constexpr int MAX_PATTERN_PIXELS = 1 << 16;
+constexpr int MAX_PIXELS_IN_ALL = 1 << 28;
+constexpr int MAX_PATTERN_FILE_BYTES = 1 << 28;
 
 typedef struct {
     size_t columns, rows;

@@ -9,9 +9,7 @@
 #define WIDE_DIGITS "\xEF\xBC" /* a row of them is refused, not skipped as a title */
 #define MINUS_SIGN "\xE2\x88\x92"
 
-enum {
-    CELL_SIZE = 48
-};
+constexpr size_t CELL_SIZE = 48;
 
 static bool starts_with(const char *text, const char *prefix)
 {

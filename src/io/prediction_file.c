@@ -11,10 +11,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum {
-    MAX_BLOCK_ROWS = 256,
-    BLOCK_VALUES = 1 << 18
-};
+constexpr size_t MAX_BLOCK_ROWS = 256;
+constexpr size_t BLOCK_VALUES = 1 << 18;
 
 typedef struct {
     const prediction_file *of;

@@ -2,10 +2,8 @@
 #include "io/prepare.h"
 #include "core/matrix.h"
 
-enum {
-    LINES_AHEAD = 64,
-    MOST_ROWS_AHEAD = 12
-};
+constexpr size_t LINES_AHEAD = 64;
+constexpr size_t MOST_ROWS_AHEAD = 12;
 
 /* Shuffled rows lie all over memory, so each line that is copied asks for one of a later row. */
 TIGHT HEBB_VECTORISED static void gather(hebb_matrix from, const uint32_t *chosen, size_t count,

@@ -7,11 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    WINDOW_BYTES = 2 << 20,
-    MAX_RECORDS = 1 << 16, /* in a window */
-    MIN_RECORDS = 8,       /* enough to see a header and some rows, however wide */
-};
+constexpr size_t WINDOW_BYTES = 2 << 20;
+constexpr size_t MAX_RECORDS = 1 << 16; /* in a window */
+constexpr size_t MIN_RECORDS = 8;       /* enough to see a header and some rows, however wide */
 
 static bool starts_with(const char *text, size_t length, const char *prefix)
 {

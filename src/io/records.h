@@ -4,9 +4,7 @@
 
 #include "core/error.h"
 
-enum {
-    MAX_RECORD_BYTES = 64 << 20
-};
+constexpr int MAX_RECORD_BYTES = 64 << 20;
 
 /* A line, or several if a quoted cell spans them, without its line end. */
 typedef struct {

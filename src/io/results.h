@@ -4,10 +4,8 @@
 
 #include "sim/experiment.h"
 
-enum {
-    RESULTS_FORMAT = 1,
-    FOLDER_NAME_SIZE = 96
-};
+constexpr int RESULTS_FORMAT = 1;
+constexpr size_t FOLDER_NAME_SIZE = 96;
 
 /* curves.csv and, for patterns, recall.csv. */
 bool write_tables(const char *folder, const experiment *results, hebb_error *error);

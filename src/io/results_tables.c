@@ -7,9 +7,7 @@
 #include "io/output.h"
 #include <stdlib.h>
 
-enum {
-    SERIES_AT_ONCE = 256
-};
+constexpr size_t SERIES_AT_ONCE = 256;
 
 /* `start` is the cells that name the series, which begin each of its rows. */
 typedef void row_writer(FILE *file, const char *start, const series *of);

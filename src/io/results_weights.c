@@ -8,9 +8,7 @@
 #include "io/npy.h"
 #include "io/output.h"
 
-enum {
-    MATRICES = 3
-};
+constexpr size_t MATRICES = 3;
 
 static const char *const SERIES_FILES[] = {WEIGHTS_NAME, "weights_mean.npy", "weights_variance.npy",
                                            MODEL_NAME};

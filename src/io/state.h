@@ -6,9 +6,7 @@
 #include "sim/schedule.h"
 #include <stdio.h>
 
-enum {
-    STATE_FORMAT = 3
-};
+constexpr int STATE_FORMAT = 3;
 
 /* All three are for use between shifts. */
 size_t state_bytes(schedule *of);

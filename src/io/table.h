@@ -5,10 +5,8 @@
 #include "io/labels.h"
 #include <stdint.h>
 
-enum {
-    MAX_TABLE_COLUMNS = 1 << 21,
-    MAX_TABLE_ROWS = 2000000000
-};
+constexpr int MAX_TABLE_COLUMNS = 1 << 21;
+constexpr int MAX_TABLE_ROWS = 2000000000;
 
 /* Sums of squares of larger values could overflow. */
 constexpr double MAX_MAGNITUDE = 1e100;

@@ -5,10 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    SAMPLE_BYTES = 1 << 17,
-    MIN_SAMPLE = 24
-};
+constexpr size_t SAMPLE_BYTES = 1 << 17;
+constexpr size_t MIN_SAMPLE = 24;
 
 static void take_sample(text_sample *sample, const record_reader *text)
 {

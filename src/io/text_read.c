@@ -8,9 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    PIECES = 64 /* of a window */
-};
+constexpr size_t PIECES = 64; /* of a window */
 
 typedef struct {
     table *from;

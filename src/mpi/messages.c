@@ -31,9 +31,7 @@ void receive_bytes(MPI_Status waiting, void *bytes, size_t size)
 }
 
 /* MPI counts in ints, so a record goes in pieces. */
-enum {
-    PIECE_BYTES = 1 << 30
-};
+constexpr size_t PIECE_BYTES = 1 << 30;
 
 void send_job(int to, const job *sent)
 {

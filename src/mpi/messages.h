@@ -9,9 +9,7 @@
 #include "sim/schedule.h"
 #include <mpi.h>
 
-enum {
-    LEADER = 0
-};
+constexpr size_t LEADER = 0;
 
 typedef enum {
     TAG_ASK,

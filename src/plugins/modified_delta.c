@@ -14,9 +14,7 @@
 /* Throughout, `factors` holds 1 - w, a row for each input, of which `width` units are in use. A row
  * is long enough to hide each product's wait, and short enough for the nearest cache. The inputs go
  * in pairs. */
-enum {
-    ROW = WIDEST_PANEL
-};
+constexpr size_t ROW = WIDEST_PANEL;
 
 /* Gives the product of the factors, and in row k of `before` the product up to pair k. */
 IN_KERNEL void multiply_forwards(const double *restrict factors, const uint32_t *offsets,

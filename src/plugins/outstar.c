@@ -8,9 +8,7 @@
 #include "rates.h"
 #include <limits.h>
 
-enum {
-    MOST_UNITS = 128, /* in a panel */
-};
+constexpr size_t MOST_UNITS = 128; /* in a panel */
 
 /* `kept` is followed by the rows of H, and those by the targets as bits. */
 typedef struct {

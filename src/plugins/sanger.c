@@ -8,14 +8,12 @@
 #include "strips.h"
 #include <string.h>
 
-enum {
-    SLICE = 32,           /* samples in one task */
-    MOST_STAGES = 8,      /* as many as a full batch has slices */
-    STAGE_WEIGHTS = 8192, /* the fewest that are worth a task */
-    CACHED_WEIGHTS = 2048,
-    MOST_CACHED_UNITS = 32,
-    GROUP = 4, /* units in one pass */
-};
+constexpr size_t SLICE = 32;           /* samples in one task */
+constexpr size_t MOST_STAGES = 8;      /* as many as a full batch has slices */
+constexpr size_t STAGE_WEIGHTS = 8192; /* the fewest that are worth a task */
+constexpr size_t CACHED_WEIGHTS = 2048;
+constexpr size_t MOST_CACHED_UNITS = 32;
+constexpr size_t GROUP = 4; /* units in one pass */
 
 typedef struct {
     const hebb_batch *batch;

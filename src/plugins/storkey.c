@@ -14,11 +14,9 @@
 #include <hebbsim/rule.h>
 #include <string.h>
 
-enum {
-    BLOCK = 32, /* patterns */
-    BAND = 128, /* rows of W updated at once, as far as the diagonal */
-    TILE = 8,
-};
+constexpr size_t BLOCK = 32; /* patterns */
+constexpr size_t BAND = 128; /* rows of W updated at once, as far as the diagonal */
+constexpr size_t TILE = 8;
 
 /* The state of the first unit: what the starting weights were found to be. */
 enum {

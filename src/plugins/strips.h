@@ -5,10 +5,8 @@
 #include "../loops.h"
 #include <hebbsim/rule.h>
 
-enum {
-    STRIP = 64, /* rows of a matrix in one task */
-    WORTH_SHARING = 1 << 18,
-};
+constexpr size_t STRIP = 64; /* rows of a matrix in one task */
+constexpr size_t WORTH_SHARING = 1 << 18;
 
 static inline size_t strips(size_t rows)
 {

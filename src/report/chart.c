@@ -5,14 +5,12 @@
 #include "report/escape.h"
 #include <math.h>
 
-enum {
-    WIDE = 500,
-    NARROW = 320,
-    HEIGHT = 320,
-    MOST_BANDS = 10, /* more would hide one another */
-    MARKERS_A_LINE = 8,
-    DEEPEST_INTERVAL = 10
-};
+constexpr size_t WIDE = 500;
+constexpr size_t NARROW = 320;
+constexpr size_t HEIGHT = 320;
+constexpr size_t MOST_BANDS = 10; /* more would hide one another */
+constexpr size_t MARKERS_A_LINE = 8;
+constexpr size_t DEEPEST_INTERVAL = 10;
 
 /* The columns of a line's block of data. */
 enum {

@@ -5,11 +5,9 @@
 #include "report/figure.h"
 #include "report/scale.h"
 
-enum {
-    CHART_LINES = 20,
-    CHART_POINTS = 101,
-    CHART_GUIDES = 8
-};
+constexpr size_t CHART_LINES = 20;
+constexpr size_t CHART_POINTS = 101;
+constexpr size_t CHART_GUIDES = 8;
 
 typedef enum {
     POINT_MEASURED,

@@ -5,9 +5,7 @@
 #include "report/trace.h"
 #include <stdlib.h>
 
-enum {
-    ROOM_FOR_KEYS = 360 /* of two charts side by side, in pixels */
-};
+constexpr int ROOM_FOR_KEYS = 360; /* of two charts side by side, in pixels */
 
 static const char *const meanings[METRIC_COUNT] = {
     [WEIGHT_ERROR] = "The squared distance between the weights and the optimum, Σ (w − w*)²",

@@ -3,9 +3,7 @@
 
 #include <stdint.h>
 
-enum {
-    REPLACEMENT = 0xFFFD
-};
+constexpr size_t REPLACEMENT = 0xFFFD;
 
 typedef struct {
     uint32_t code;

@@ -13,10 +13,8 @@ enum {
     CAPTION
 };
 
-enum {
-    TITLE_ROOM = 40,
-    WORD_LIMIT = 18
-};
+constexpr int TITLE_ROOM = 40;
+constexpr int WORD_LIMIT = 18;
 
 /* Cairo takes a font's size in points, and SVG in pixels, so 1.125 makes it 1.5 times as large. */
 static const char terminals[] =

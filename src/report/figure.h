@@ -5,11 +5,9 @@
 #include "core/error.h"
 #include <stdio.h>
 
-enum {
-    LABEL_SIZE = 512,   /* bytes */
-    LABEL_LIMIT = 56,   /* characters that a figure shows of one label */
-    CHARACTER_WIDTH = 7 /* in pixels, roughly */
-};
+constexpr size_t LABEL_SIZE = 512; /* bytes */
+constexpr int LABEL_LIMIT = 56;    /* characters that a figure shows of one label */
+constexpr int CHARACTER_WIDTH = 7; /* in pixels, roughly */
 
 typedef struct {
     char *name; /* of its files, without the ending */

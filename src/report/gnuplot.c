@@ -11,9 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    MAX_PROCESSES = 6
-};
+constexpr size_t MAX_PROCESSES = 6;
 
 /* Returns 0, or the number of the error. gnuplot gets no shell, no input and no init file. */
 static int start_gnuplot(const char *folder, char *const *arguments, pid_t *process)

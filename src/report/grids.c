@@ -5,11 +5,9 @@
 #include "sim/grid/geometry.h"
 #include <string.h>
 
-enum {
-    SIDE = 340,
-    MOST_LINES = 64,  /* of a grid, each way */
-    MOST_NUMBERS = 36 /* in the close-up */
-};
+constexpr size_t SIDE = 340;
+constexpr size_t MOST_LINES = 64;   /* of a grid, each way */
+constexpr size_t MOST_NUMBERS = 36; /* in the close-up */
 
 /* A grid as the point where its first row and column start, and the steps along them. */
 typedef struct {

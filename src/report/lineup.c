@@ -5,9 +5,7 @@
 #include "report/colour.h"
 #include "report/trace.h"
 
-enum {
-    FEW_SERIES = 8
-};
+constexpr size_t FEW_SERIES = 8;
 
 static bool belongs(const lineup *self, const series *member)
 {

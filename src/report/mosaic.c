@@ -5,10 +5,8 @@
 #include <math.h>
 
 /* Every cell is a shape in the SVG, and takes time to draw. */
-enum {
-    MOST_CELLS = 2400,
-    LONGEST_TILE = 64
-};
+constexpr size_t MOST_CELLS = 2400;
+constexpr size_t LONGEST_TILE = 64;
 
 bool mosaic_make(mosaic *self, size_t columns, size_t rows, size_t wanted, hebb_error *error)
 {

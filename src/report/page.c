@@ -8,41 +8,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum {
-    LARGEST_SVG = 200000 /* bytes; the page takes the PNG of a figure with more */
-};
+constexpr int LARGEST_SVG = 200000; /* bytes; the page takes the PNG of a figure with more */
 
-static const char head[] =
-    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" "
-    "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
-    "<style>\n"
-    "body { max-width: 72rem; margin: 2rem auto; padding: 0 1rem; color: #1c1c1c;\n"
-    "       background: white; font: 15px/1.5 system-ui, Arial, sans-serif; }\n"
-    "h1, p, li, dd, figcaption { overflow-wrap: anywhere; }\n"
-    "h1 { font-size: 1.6rem; }\n"
-    "h2 { font-size: 1.2rem; margin: 2.2rem 0 .6rem; }\n"
-    ".wide, pre { overflow-x: auto; }\n"
-    "table { border-collapse: collapse; width: 100%; font-size: 14px;\n"
-    "        border-bottom: 1px solid #888; font-variant-numeric: tabular-nums; }\n"
-    "th, td { padding: .3rem .45rem; text-align: right; }\n"
-    "th { border-bottom: 1px solid #888; vertical-align: bottom; }\n"
-    "td { border-top: 1px solid #e2e2e2; white-space: nowrap; }\n"
-    ".long { min-width: 12rem; white-space: normal; overflow-wrap: anywhere; }\n"
-    ".word, .remark { text-align: left; }\n"
-    ".remark { border: 0; padding: 0 .6rem .4rem 1.6rem; white-space: normal; }\n"
-    ".remark, .aside, small { color: #595959; }\n"
-    ".trouble { color: #b2182b; font-weight: bold; }\n"
-    ".spot { display: inline-block; width: .7rem; height: .7rem; margin-right: .45rem;\n"
-    "        border-radius: 50%; }\n"
-    "figure { margin: 0 0 2.4rem; break-inside: avoid; }\n"
-    "img { max-width: 100%; }\n"
-    "figcaption { max-width: 52rem; font-size: 14px; }\n"
-    "dt { font-weight: bold; }\n"
-    "dd { margin: 0 0 .8rem 1.15rem; }\n"
-    "pre { padding: 1rem; background: #f5f5f5; font-size: 13px; }\n"
-    "</style>\n";
+static const char head[] = {
+#embed "page_head.html"
+    , 0};
 
 static void write_title(FILE *file, const char *tag, const char *title)
 {

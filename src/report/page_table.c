@@ -7,9 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-    MOST_ROWS = 100
-};
+constexpr size_t MOST_ROWS = 100;
 
 typedef struct {
     FILE *file;

@@ -6,9 +6,7 @@
 #include "report/scale.h"
 #include "report/shown.h"
 
-enum {
-    BAR_ROOM = 108
-};
+constexpr int BAR_ROOM = 108;
 
 static const char *const palettes[] = {
     [PALETTE_SIGNED] = "0 '#2166ac', 1 '#92c5de', 2 '#ffffff', 3 '#f4a582', 4 '#b2182b'",

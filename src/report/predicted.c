@@ -5,12 +5,10 @@
 #include "report/scale.h"
 #include "sim/data/predictions.h"
 
-enum {
-    MOST_PANELS = 3, /* with more outputs, all share one */
-    MOST_LABELS = 24,
-    MOST_CELLS = MOST_LABELS * (MOST_LABELS + 1),
-    NOTED_LABELS = 16 /* up to this many, there is room for the counts */
-};
+constexpr size_t MOST_PANELS = 3; /* with more outputs, all share one */
+constexpr size_t MOST_LABELS = 24;
+constexpr size_t MOST_CELLS = MOST_LABELS * (MOST_LABELS + 1);
+constexpr size_t NOTED_LABELS = 16; /* up to this many, there is room for the counts */
 
 /* Draws the points of outputs `first` to `last`. */
 static void draw_scatter(const subject *best, const predictions *found, size_t first, size_t last,

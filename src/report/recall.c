@@ -5,9 +5,7 @@
 #include "sim/patterns/gallery.h"
 #include <stdlib.h>
 
-enum {
-    SIDE = 280
-};
+constexpr size_t SIDE = 280;
 
 static void draw_stage(const gallery *patterns, picture_stage stage, const char *title,
                        const mosaic *tiles, double *pixels, figure *onto)

@@ -5,9 +5,7 @@
 #include "report/task.h"
 #include <stdio.h>
 
-enum {
-    SIDE_VALUES = 100
-};
+constexpr size_t SIDE_VALUES = 100;
 
 /* The values of one swept key that a figure shows. */
 typedef struct {

@@ -7,9 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MOST_BARS = 25
-};
+constexpr size_t MOST_BARS = 25;
 
 /* Values such as 0.001, 0.01 and 0.1 want a log axis; those of a range do not. */
 static bool suits_log(const side *along)

@@ -7,14 +7,12 @@
 #include "sim/findings.h"
 #include <stdlib.h>
 
-enum {
-    MAP_SIDE = 40,
-    MAP_CELLS = MAP_SIDE * MAP_SIDE,
-    MAP_WIDTH = 480,
-    MAP_HEIGHT = 320,
-    NOTED_COLUMNS = 10, /* up to this many, there is room for the numbers */
-    NOTED_ROWS = 16
-};
+constexpr size_t MAP_SIDE = 40;
+constexpr size_t MAP_CELLS = MAP_SIDE * MAP_SIDE;
+constexpr size_t MAP_WIDTH = 480;
+constexpr size_t MAP_HEIGHT = 320;
+constexpr size_t NOTED_COLUMNS = 10; /* up to this many, there is room for the numbers */
+constexpr size_t NOTED_ROWS = 16;
 
 typedef struct {
     side across, down;

@@ -4,10 +4,10 @@
 
 #include "sim/experiment.h"
 
-enum {
-    TASK_KINDS = 2,
-    FEW_PATTERNS = 10 /* up to this many are pictures to look at, not a test of capacity */
-};
+constexpr size_t TASK_KINDS = 2;
+
+/* Up to this many are pictures to look at, not a test of capacity. */
+constexpr size_t FEW_PATTERNS = 10;
 
 typedef struct {
     const experiment *results;

@@ -7,15 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MATRIX_SIDE = 48, /* a larger matrix is shown in part */
-    MATRIX_CELLS = MATRIX_SIDE * MATRIX_SIDE,
-    NOTED_SIDE = 8, /* up to this size, a lone matrix has room for its numbers */
-    MOST_TILES = 36,
-    LEAST_SQUARE = 7, /* the side from which a square number of columns is taken for a picture */
-    ALONE = 420,      /* the side of a panel, in pixels */
-    ONE_OF_THREE = 250
-};
+constexpr size_t MATRIX_SIDE = 48; /* a larger matrix is shown in part */
+constexpr size_t MATRIX_CELLS = MATRIX_SIDE * MATRIX_SIDE;
+constexpr size_t NOTED_SIDE = 8; /* up to this size, a lone matrix has room for its numbers */
+constexpr size_t MOST_TILES = 36;
+
+/* The side from which a square number of columns is taken for a picture. */
+constexpr size_t LEAST_SQUARE = 7;
+
+constexpr size_t ALONE = 420; /* the side of a panel, in pixels */
+constexpr size_t ONE_OF_THREE = 250;
 
 typedef enum {
     OPTIMUM,

@@ -201,10 +201,10 @@ static void gaussian_close(source *self)
     free(self);
 }
 
-enum {
-    SIDE_BY_SIDE = 8,
-    PIECE_VALUES = 128 /* drawn at once, to be correlated while they are in the nearest cache */
-};
+constexpr size_t SIDE_BY_SIDE = 8;
+
+/* Drawn at once, to be correlated while they are in the nearest cache. */
+constexpr size_t PIECE_VALUES = 128;
 
 /* Each input is the one before it, shrunk, plus enough that is new to keep the variance at 1.
  * Rows go side by side, since each input has to wait for the one before. */

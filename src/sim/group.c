@@ -6,9 +6,7 @@
 #include <string.h>
 
 /* Past this, drawing samples costs next to nothing beside training, and memory matters more. */
-enum {
-    MAX_GROUP_BYTES = 64 << 20
-};
+constexpr size_t MAX_GROUP_BYTES = 64 << 20;
 
 static int compare_sizes(size_t a, size_t b)
 {

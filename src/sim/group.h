@@ -5,9 +5,7 @@
 #include "sim/experiment.h"
 #include "sim/source_pool.h"
 
-enum {
-    MAX_MEMBERS = 16
-};
+constexpr size_t MAX_MEMBERS = 16;
 
 /* What it takes to train a series. */
 struct recipe {

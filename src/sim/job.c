@@ -85,11 +85,9 @@ static bool fit_learners(job *self, hebb_error *error)
  * One of very wide samples has fewer, to save memory. */
 static size_t round_samples(const source *from)
 {
-    enum {
-        USUAL_CHUNKS = 8,
-        LEAST_VALUES = 1 << 16,
-        MOST_VALUES = 1 << 21
-    };
+    constexpr size_t USUAL_CHUNKS = 8;
+    constexpr size_t LEAST_VALUES = 1 << 16;
+    constexpr size_t MOST_VALUES = 1 << 21;
     size_t values = source_chunk(from) * (from->facts.inputs + from->facts.outputs);
     size_t chunks = USUAL_CHUNKS * values > MOST_VALUES ? USUAL_CHUNKS / 2 : USUAL_CHUNKS;
     while (chunks < MOST_ROUND_CHUNKS && chunks * values < LEAST_VALUES)
@@ -100,9 +98,7 @@ static size_t round_samples(const source *from)
 /* A rule whose units are coupled has one panel, but shares out its own work if there is enough. */
 static bool leaves_threads_idle(const job *self)
 {
-    enum {
-        MANY_WEIGHTS = 1 << 12
-    };
+    constexpr size_t MANY_WEIGHTS = 1 << 12;
     size_t panels = 0;
     for (const learner *by = self->learners; by < self->learners + self->group->count; by++)
         panels +=

@@ -8,9 +8,7 @@
 #include "core/network.h"
 #include "sim/group.h"
 
-enum {
-    MOST_ROUND_CHUNKS = 32
-};
+constexpr size_t MOST_ROUND_CHUNKS = 32;
 
 /* The start of a record. */
 typedef struct {

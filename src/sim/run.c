@@ -5,11 +5,9 @@
 #include "sim/source.h"
 #include <string.h>
 
-enum {
-    USUAL_SAMPLES = 100000,
-    USUAL_TRIALS = 8,
-    FIRST_CHECKPOINT = 10
-};
+constexpr size_t USUAL_SAMPLES = 100000;
+constexpr size_t USUAL_TRIALS = 8;
+constexpr size_t FIRST_CHECKPOINT = 10;
 
 constexpr double MAX_SAMPLES = 1e12;
 

@@ -6,9 +6,7 @@
 #include <stdlib.h>
 
 /* Small records may pile up this far behind a thread that is slow to return an earlier pair. */
-enum {
-    WAITING_BYTES = 2 << 20
-};
+constexpr size_t WAITING_BYTES = 2 << 20;
 
 bool schedule_init(schedule *self, experiment *of, hebb_error *error)
 {

@@ -5,10 +5,8 @@
 #include "core/learner.h"
 #include "core/parameter.h"
 
-enum {
-    MAX_AXES = 32,
-    MAX_COMBINATIONS = 100000
-};
+constexpr int MAX_AXES = 32;
+constexpr int MAX_COMBINATIONS = 100000;
 
 typedef struct {
     const char *name;

@@ -5,9 +5,7 @@
 #include "sim/settings.h"
 #include <search.h>
 
-enum {
-    MAX_RULES = 64
-};
+constexpr int MAX_RULES = 64;
 
 /* One key. */
 typedef struct {

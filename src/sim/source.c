@@ -4,10 +4,8 @@
 #include "core/memory.h"
 #include "core/team.h"
 
-enum {
-    LEAST_CHUNK = 16,
-    CHUNK_DOUBLES = 1 << 21
-};
+constexpr size_t LEAST_CHUNK = 16;
+constexpr size_t CHUNK_DOUBLES = 1 << 21;
 
 const source_type *const source_types[] = {&grid_source, &gaussian_source, &data_source,
                                            &patterns_source, nullptr};

@@ -5,10 +5,8 @@
 #include "sim/metric.h"
 #include "sim/run.h"
 
-enum {
-    MAX_UNITS = 1 << 20,
-    SOURCE_CONFIG_BYTES = 384
-};
+constexpr int MAX_UNITS = 1 << 20;
+constexpr size_t SOURCE_CONFIG_BYTES = 384;
 
 typedef struct measure measure;
 typedef struct model model;

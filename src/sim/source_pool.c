@@ -7,9 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    KEPT_OPEN = 4
-};
+constexpr size_t KEPT_OPEN = 4;
 
 struct source_pool {
     const source_type *type;

@@ -5,9 +5,7 @@
 
 #include "sim/measure.h"
 
-enum {
-    MAX_MEASURES = 12
-};
+constexpr size_t MAX_MEASURES = 12;
 
 typedef struct source_pool source_pool;
 

@@ -17,9 +17,7 @@ void tally_add(tally *sums, double value)
 /* GSL finds a quantile by iteration, and a table asks for the same two over and over. */
 double student_975(size_t freedom)
 {
-    enum {
-        SLOTS = 61
-    };
+    constexpr size_t SLOTS = 61;
     static thread_local struct {
         size_t freedom;
         double quantile;

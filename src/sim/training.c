@@ -111,9 +111,7 @@ static void set_up_trial(void *context, size_t index, void *)
 /* Where a drawing ends: with enough chunks to go round, and no more than the caches hold. */
 static uint64_t end_of_drawing(const job *self, uint64_t first, uint64_t stop)
 {
-    enum {
-        CACHED_VALUES = 1 << 19
-    };
+    constexpr size_t CACHED_VALUES = 1 << 19;
     size_t chunk = source_chunk(self->source), width = self->facts.inputs + self->facts.outputs;
     size_t most = chunk * larger(2 * team_size(), pieces(CACHED_VALUES, chunk * width));
     return smaller(smaller(first + most, round_up(stop, chunk)), self->facts.samples);

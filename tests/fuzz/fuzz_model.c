@@ -8,9 +8,7 @@
 
 static void use(const model *saved)
 {
-    enum {
-        MOST = 64
-    };
+    constexpr size_t MOST = 64;
     static const double weights[MOST * MOST] = {1, -2, 3};
     double values[MOST] = {1};
     table_rows inputs = {.values = values, .rows = 1, .columns = saved->columns.count};

@@ -11,10 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    MAX_TESTS = 4096,
-    NAME_SIZE = 256
-};
+constexpr size_t MAX_TESTS = 4096;
+constexpr size_t NAME_SIZE = 256;
 
 typedef struct {
     char suite[NAME_SIZE];

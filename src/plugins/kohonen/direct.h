@@ -4,10 +4,8 @@
 
 #include "layer.h"
 
-enum {
-    FEW_INPUTS = 16,
-    FEW_ROWS = 4 /* and then the samples go one at a time */
-};
+constexpr size_t FEW_INPUTS = 16;
+constexpr size_t FEW_ROWS = 4; /* and then the samples go one at a time */
 
 INLINED void move_plainly(double *w, const double *x, size_t n, double rate)
 {

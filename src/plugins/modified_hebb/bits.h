@@ -4,9 +4,7 @@
 
 #include "../lanes.h"
 
-enum {
-    BATCH_WORDS = HEBB_MAX_BATCH / HEBB_WORD_BITS,
-};
+constexpr size_t BATCH_WORDS = HEBB_MAX_BATCH / HEBB_WORD_BITS;
 
 static size_t bits_bytes(const hebb_source *source)
 {

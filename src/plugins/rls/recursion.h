@@ -8,11 +8,9 @@
 #include "common.h"
 #include <string.h>
 
-enum {
-    MOST_DIRECT = 16, /* inputs up to which matrix products do not pay */
-    MOST_DIRECT_WEIGHTS = 128,
-    MOST_BLOCK = 64, /* samples that change P in one product */
-};
+constexpr size_t MOST_DIRECT = 16; /* inputs up to which matrix products do not pay */
+constexpr size_t MOST_DIRECT_WEIGHTS = 128;
+constexpr size_t MOST_BLOCK = 64; /* samples that change P in one product */
 
 /* Some samples within one period. */
 typedef struct {
@@ -210,7 +208,7 @@ static void recursion_update(const hebb_batch *batch, const hebb_panel *panel)
     const hebb_setup *setup = batch->setup;
     size_t n = setup->source->inputs, m = panel->units;
     stretch s = {batch->host, panel, n, m, padded(n), .p = panel->state, .inverse = batch->scratch};
-    s.xp = s.inverse + (size_t)MOST_BLOCK * MOST_BLOCK;
+    s.xp = s.inverse + MOST_BLOCK * MOST_BLOCK;
     s.roots = s.xp + MOST_BLOCK * n;
     s.errors = s.roots + MOST_BLOCK * n;
     s.fade = setup->parameters[FORGETTING];

@@ -85,7 +85,7 @@ static void add_strip(void *context, size_t index, void *)
     const double *faded = sums_fade(batch->setup) ? batch->digest : batch->inputs;
     double keep = pow(batch->setup->parameters[FORGETTING], (double)count);
     if (index < target_tasks(m)) {
-        size_t first = index * 2 * STRIP, end = smaller(first + 2 * (size_t)STRIP, m);
+        size_t first = index * 2 * STRIP, end = smaller(first + 2 * STRIP, m);
         batch->host->multiply(job->sums + (n + first) * n, n, keep, 1,
                               columns_of(batch->targets, count, m, first, end),
                               hebb_view(faded, count, n, n));

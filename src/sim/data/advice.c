@@ -8,8 +8,10 @@
 
 /* With the automatic rate and number of samples, the delta rule leaves a few percent of what it
  * should learn where these ratios are reached. */
-constexpr double SLOW_COLUMNS =
-    5e3; /* of the mean x'x to the second moment in the weakest direction */
+
+/* Of the mean x'x to the second moment in the weakest direction. */
+constexpr double SLOW_COLUMNS = 5e3;
+
 constexpr double SLOW_ROWS = 2e4; /* of the largest x'x to the square of a typical input */
 
 #define UNEVEN "The input columns differ in scale or lie far from 0, which can hinder it: try "

@@ -8,10 +8,10 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    SCAN_PIECES = 64,
-    IDLE_VALUES = 1 << 25 /* the most that datasets out of use may hold when another is read */
-};
+constexpr size_t SCAN_PIECES = 64;
+
+/* The most that datasets out of use may hold when another is read. */
+constexpr size_t IDLE_VALUES = 1 << 25;
 
 typedef struct {
     paired_rows *rows;

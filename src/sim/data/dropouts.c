@@ -4,10 +4,8 @@
 
 #include "core/memory.h"
 
-enum {
-    LOOKED_AT = 1 << 17, /* values, in rows spread over the table */
-    FAR = 2,             /* times the range of the rest */
-};
+constexpr size_t LOOKED_AT = 1 << 17; /* values, in rows spread over the table */
+constexpr size_t FAR = 2;             /* times the range of the rest */
 
 /* The small ones count only below 0, since a pixel may well be 200. */
 static bool is_usual_mark(double value)

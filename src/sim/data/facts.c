@@ -6,11 +6,11 @@
 #include "sim/data/advice.h"
 #include <stdlib.h>
 
-enum {
-    BLOCK_VALUES = 1 << 14,
-    MAX_PARTS = 32,
-    LEAST_PART_ROWS = 256 /* so that the parts' sums take little memory beside the rows */
-};
+constexpr size_t BLOCK_VALUES = 1 << 14;
+constexpr size_t MAX_PARTS = 32;
+
+/* So that the parts' sums take little memory beside the rows. */
+constexpr size_t LEAST_PART_ROWS = 256;
 
 /* One pass over the inputs or the targets of a set. */
 typedef struct {

@@ -8,12 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    BLOCK_ROWS = 256,
-    MAX_GROUPS = 32,
-    PANEL_UNITS = 64,
-    REFINEMENTS = 3
-};
+constexpr size_t BLOCK_ROWS = 256;
+constexpr size_t MAX_GROUPS = 32;
+constexpr size_t PANEL_UNITS = 64;
+constexpr int REFINEMENTS = 3;
 
 /* Shares of the terms' size: an error below the first is not trusted, and a fit below the second
  * becomes the reference, well before that can happen. */
@@ -68,7 +66,7 @@ bool moments_sum(const data_samples *from, const row_set *set, const double *ref
 {
     size_t n = from->base.facts.inputs, m = into->cross ? from->base.facts.outputs : 0;
     /* So few groups that their sums take at most an eighth of the memory of the rows. */
-    size_t groups = smaller(MAX_GROUPS, pieces(set->count, larger(8 * n, 4 * (size_t)BLOCK_ROWS)));
+    size_t groups = smaller(MAX_GROUPS, pieces(set->count, larger(8 * n, 4 * BLOCK_ROWS)));
     hebb_error ignored;
     double *room = reserve((groups - 1) * (n + m), n * sizeof *room, &ignored);
     summing job = {from, set, reference, groups, {{into->gram, into->cross, 0}}};

@@ -4,9 +4,7 @@
 
 #include "sim/source.h"
 
-enum {
-    MAX_PREDICTION_POINTS = 2000
-};
+constexpr size_t MAX_PREDICTION_POINTS = 2000;
 
 typedef struct {
     size_t output;

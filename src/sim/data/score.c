@@ -5,10 +5,8 @@
 #include "core/memory.h"
 #include "core/team.h"
 
-enum {
-    MAX_GROUPS = 64,
-    GROUP_WORK = 1 << 18 /* multiplications that make a task worth while */
-};
+constexpr size_t MAX_GROUPS = 64;
+constexpr size_t GROUP_WORK = 1 << 18; /* multiplications that make a task worth while */
 
 typedef struct {
     const data_samples *from;

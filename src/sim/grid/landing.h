@@ -9,11 +9,9 @@
 #include "core/stream.h"
 #include "sim/grid/overlaps.h"
 
-enum {
-    LANDING_BINS = 256,
-    LANDING_UNSURE = UINT8_MAX,
-    NO_OUTPUT = 1 << 30 /* above any place among a chunk's targets */
-};
+constexpr int LANDING_BINS = 256;
+constexpr size_t LANDING_UNSURE = UINT8_MAX;
+constexpr size_t NO_OUTPUT = 1 << 30; /* above any place among a chunk's targets */
 
 /* Input j has the pieces from starts[j] up to starts[j + 1]. Its last is what lies outside the
  * output grid, and has NO_OUTPUT. */

@@ -5,11 +5,9 @@
 #include "core/memory.h"
 #include <gsl/gsl_randist.h>
 
-enum {
-    POOL_WORDS = 64,
-    SPAN = 512, /* cells, or points, that are dealt with together */
-    SPAN_WORDS = SPAN / 64,
-};
+constexpr size_t POOL_WORDS = 64;
+constexpr size_t SPAN = 512; /* cells, or points, that are dealt with together */
+constexpr size_t SPAN_WORDS = SPAN / 64;
 
 /* Random words, drawn in bulk. */
 typedef struct {

@@ -11,9 +11,7 @@
 #include <lapacke.h>
 #include <stdlib.h>
 
-enum {
-    MOST_INPUTS = 4096 /* past this, finding the components would dwarf most runs */
-};
+constexpr size_t MOST_INPUTS = 4096; /* past this, finding the components would dwarf most runs */
 
 /* The top `count` eigenvalues, ascending. Their vectors follow in the same block. */
 typedef struct {

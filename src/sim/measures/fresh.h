@@ -4,9 +4,8 @@
 
 #include "sim/measure.h"
 
-enum {
-    SLAB = 2 * HEBB_MAX_BATCH /* samples that a measure works on at once: whole chunks, always */
-};
+/* Samples that a measure works on at once: whole chunks, always. */
+constexpr size_t SLAB = 2 * HEBB_MAX_BATCH;
 
 static inline size_t fresh_count(const measuring *with)
 {

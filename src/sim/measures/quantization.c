@@ -9,9 +9,7 @@
 #include "core/memory.h"
 #include "core/team.h"
 
-enum {
-    MOST_HELD = 1 << 20 /* values; more are drawn again at each checkpoint */
-};
+constexpr size_t MOST_HELD = 1 << 20; /* values; more are drawn again at each checkpoint */
 
 static metric_set offers(settings_view *view, const source *from, const run_plan *,
                          const hebb_traits *traits, double *option)

@@ -10,9 +10,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum {
-    TILE = 48 /* outputs in one task */
-};
+constexpr size_t TILE = 48; /* outputs in one task */
 
 static metric_set offers(settings_view *view, const source *from, const run_plan *,
                          const hebb_traits *traits, double *option)

@@ -12,14 +12,12 @@
 #include "sim/measures/fresh.h"
 #include "sim/measures/miss.h"
 
-enum {
-    SAMPLE_TILE = 256, /* outputs in one task */
-    MOMENT_TILE = 2 * MOST_THIN_SIDE,
-    MOST_TILES = 256,
-    MOST_HELD = 8 << 20,  /* test inputs' values that are worth holding to save time */
-    MOMENT_OVERHEAD = 8,  /* operations that reading an entry of X'X is worth */
-    SAMPLE_OVERHEAD = 16, /* and reading a test input */
-};
+constexpr size_t SAMPLE_TILE = 256; /* outputs in one task */
+constexpr size_t MOMENT_TILE = 2 * MOST_THIN_SIDE;
+constexpr size_t MOST_TILES = 256;
+constexpr size_t MOST_HELD = 8 << 20;  /* test inputs' values that are worth holding to save time */
+constexpr size_t MOMENT_OVERHEAD = 8;  /* operations that reading an entry of X'X is worth */
+constexpr size_t SAMPLE_OVERHEAD = 16; /* and reading a test input */
 
 static const source *test_source(const measuring *with)
 {

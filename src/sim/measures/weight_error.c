@@ -8,11 +8,9 @@
 #include "core/team.h"
 #include "sim/measures/miss.h"
 
-enum {
-    PIECE = 1024,         /* weights at a time, to stay in the nearest cache */
-    LEAST_BAND = 1 << 14, /* weights that are worth a task */
-    MOST_BANDS = 64,
-};
+constexpr size_t PIECE = 1024;         /* weights at a time, to stay in the nearest cache */
+constexpr size_t LEAST_BAND = 1 << 14; /* weights that are worth a task */
+constexpr size_t MOST_BANDS = 64;
 
 static metric_set offers(settings_view *, const source *from, const run_plan *plan,
                          const hebb_traits *traits, double *)

@@ -5,9 +5,7 @@
 #include "core/memory.h"
 #include "io/pattern_file.h"
 
-enum {
-    WORD_BITS = 32
-};
+constexpr size_t WORD_BITS = 32;
 
 /* How a picture's pixels are numbered as units. */
 typedef struct {

@@ -5,9 +5,7 @@
 #include "sim/series.h"
 #include "sim/source.h"
 
-enum {
-    GALLERY_PATTERNS = 6
-};
+constexpr size_t GALLERY_PATTERNS = 6;
 
 typedef enum {
     PICTURE_STORED,

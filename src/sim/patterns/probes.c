@@ -2,10 +2,10 @@
 #include "sim/patterns/patterns.h"
 #include <string.h>
 
-enum {
-    PATTERNS_A_CHUNK = 32, /* seeding some generators is slow, so one seed serves several */
-    DRAWS_AT_ONCE = 64,
-};
+/* Seeding some generators is slow, so one seed serves several. */
+constexpr size_t PATTERNS_A_CHUNK = 32;
+
+constexpr size_t DRAWS_AT_ONCE = 64;
 
 void patterns_fetch(const patterns *self, stream from, size_t first, size_t count, uint32_t *bits)
 {

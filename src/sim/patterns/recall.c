@@ -7,10 +7,8 @@
 /* As wide as AVX2's registers, since wider types spill there. */
 typedef int32_t lanes __attribute__((vector_size(32), may_alias));
 
-enum {
-    LANES = sizeof(lanes) / sizeof(int32_t),
-    STRIP_VECTORS = WORD_BITS / LANES,
-};
+constexpr size_t LANES = sizeof(lanes) / sizeof(int32_t);
+constexpr size_t STRIP_VECTORS = WORD_BITS / LANES;
 
 /* The net inputs of one strip. */
 typedef struct {

@@ -4,10 +4,8 @@
 
 #include "sim/patterns/units.h"
 
-enum {
-    MAX_RECALL_STEPS = 1000000,
-    TILE_GRAIN = 64, /* a tile's size is a multiple of this */
-};
+constexpr size_t MAX_RECALL_STEPS = 1000000;
+constexpr size_t TILE_GRAIN = 64; /* a tile's size is a multiple of this */
 
 typedef struct {
     size_t steps;    /* at most; a fixed point or a two-step cycle ends a recall sooner */

@@ -4,11 +4,11 @@
 #include "core/team.h"
 #include <string.h>
 
-enum {
-    FULL_SCALE = 1 << 29, /* no net input passes it, and no change of one passes twice that */
-    ROWS_AT_ONCE = 8,
-    SUM_LANES = 16,
-};
+/* No net input passes it, and no change of one passes twice that. */
+constexpr int FULL_SCALE = 1 << 29;
+
+constexpr size_t ROWS_AT_ONCE = 8;
+constexpr size_t SUM_LANES = 16;
 
 /* A net input this near the threshold, as a share of its row's sum of |w|, is a tie: black. */
 constexpr double TIE = 1e-9;
