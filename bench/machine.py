@@ -36,7 +36,7 @@ def hold_to_avx2(program: Path) -> None:
 def peak(folder: Path, avx2: bool) -> float:
     """Operations a second, on all cores."""
     target = "-march=haswell" if avx2 else "-march=native"
-    flags = ["-O2", "-fopenmp", "-ffp-contract=fast", target]
+    flags = ["-std=gnu23", "-O2", "-fopenmp", "-ffp-contract=fast", target]
     source = Path(__file__).with_name("peak.c")
     subprocess.run([os.environ.get("CC", "cc"), *flags, source, "-o", folder / "peak"], check=True)
     return float(subprocess.check_output(folder / "peak"))

@@ -4,7 +4,7 @@
 
 #ifdef __AVX512F__
 #define LANES 8
-#elif defined(__AVX__)
+#elifdef __AVX__
 #define LANES 4
 #else
 #define LANES 2
@@ -12,9 +12,9 @@
 
 typedef double vector __attribute__((vector_size(LANES * sizeof(double))));
 
-constexpr size_t CHAINS = 12; /* enough to hide the latency, and few enough for 16 registers */
-constexpr size_t STEPS = 10000000;
-constexpr size_t TRIES = 5;
+constexpr int CHAINS = 12; /* enough to hide the latency, and few enough for 16 registers */
+constexpr int STEPS = 10000000;
+constexpr int TRIES = 5;
 
 static double spin(double seed)
 {

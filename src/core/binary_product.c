@@ -21,11 +21,11 @@ typedef struct {
 /* Entry k of a table takes the rows whose bits are set in k, and `off` times the others. */
 INLINED void fill_tables(strip (*restrict tables)[SUBSETS], hebb_matrix b, double off)
 {
-    strip rows[SPAN];
+    alignas(CACHE_LINE) double rows[SPAN * WIDTH];
     if (b.rows < SPAN || b.columns < WIDTH) {
         memset(rows, 0, sizeof rows);
-        matrix_copy(rows->of, WIDTH, b);
-        b = hebb_view(rows->of, SPAN, WIDTH, WIDTH);
+        matrix_copy(rows, WIDTH, b);
+        b = hebb_view(rows, SPAN, WIDTH, WIDTH);
     }
     for (size_t t = 0; t < TABLES; t++, b.data += GROUP * b.row_step) {
 #pragma omp simd

@@ -12,8 +12,9 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
     uint64_t lanes[LANES] = {}, words[LANES];
     const char *next = bytes;
     size_t left = size;
-    for (; left >= sizeof words; left -= sizeof words, next += sizeof words) {
-        memcpy(words, next, sizeof words);
+    constexpr size_t STEP = sizeof words;
+    for (; left >= STEP; left -= STEP, next += STEP) {
+        memcpy(words, next, STEP);
         for (size_t k = 0; k < LANES; k++)
             lanes[k] = hash_word(lanes[k], words[k]);
     }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 constexpr size_t MAX_DIGITS = 19;   /* that 64 bits always hold */
-constexpr size_t MAX_POWER = 22;    /* of ten that a double holds */
+constexpr int MAX_POWER = 22;       /* of ten that a double holds */
 constexpr int MAX_LONG_POWER = 27;  /* and that 64 bits of mantissa hold */
 constexpr size_t MAX_LENGTH = 1100; /* enough to write any double in full */
 

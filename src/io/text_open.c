@@ -126,8 +126,8 @@ static bool find_layout(layout *self, header_choice header, hebb_error *error)
     layout_find(self, header);
     if (self->first == self->sample.count)
         return REFUSE(error, "%s: there are no rows of data below the header", into->path);
-    const record *above = self->first > 0 ? self->sample.of[self->first - 1] : nullptr;
-    const record *start = self->header == SIZE_MAX ? self->sample.of[self->first] : above + 1;
+    const record *start = self->header == SIZE_MAX ? self->sample.of[self->first]
+                                                   : self->sample.of[self->first - 1] + 1;
     into->first_record = (size_t)(start - into->text.records);
     note_skipped(self);
     return settle_width(self, error);

@@ -63,7 +63,7 @@ static size_t read_weights(const hebb_reading *reading)
 
 static void adjust(const double *values, hebb_traits *traits)
 {
-    if (values[U] == CURRENT)
+    if ((int)values[U] == CURRENT)
         return;
     traits->any_order = true;
     traits->unused = 1U << FLOOR;
@@ -72,7 +72,7 @@ static void adjust(const double *values, hebb_traits *traits)
 static const char *prepare(hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
-    if (setup->parameters[U] != KNOWN)
+    if ((int)setup->parameters[U] != KNOWN)
         return nullptr;
     if (!source->optimum)
         return "u = known needs the optimum, which only [grid] knows; set modified_hebb.u = mean";
@@ -93,7 +93,7 @@ static bool expect(const hebb_setup *setup, size_t count, const uint64_t *sample
                    hebb_theory *theory)
 {
     const hebb_source *source = setup->source;
-    if (setup->parameters[U] != KNOWN || !is_noisy_or(source) ||
+    if ((int)setup->parameters[U] != KNOWN || !is_noisy_or(source) ||
         known_unit_state(source) > SOLE_SAMPLES)
         return false;
     const size_t *starts = source->optimum->starts;

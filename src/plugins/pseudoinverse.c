@@ -12,12 +12,13 @@
 #include <string.h>
 
 enum {
-    CUTOFF,        /* the parameter */
-    ROUNDING = -1, /* what its word reads as */
-    TILE = 64,     /* columns in one task */
-    BLOCK = 32,    /* the most reflections applied as one */
-    BY_COLUMNS = LAPACK_COL_MAJOR,
+    CUTOFF
 };
+
+constexpr double ROUNDING = -1; /* what the cutoff's word reads as */
+constexpr int TILE = 64;        /* columns in one task */
+constexpr int BLOCK = 32;       /* the most reflections applied as one */
+constexpr int BY_COLUMNS = LAPACK_COL_MAJOR;
 
 static int smaller(int a, int b)
 {

@@ -19,11 +19,9 @@ constexpr size_t BAND = 128; /* rows of W updated at once, as far as the diagona
 constexpr size_t TILE = 8;
 
 /* The state of the first unit: what the starting weights were found to be. */
-enum {
-    UNSEEN,
-    SYMMETRIC,
-    LOPSIDED,
-};
+constexpr double UNSEEN = 0;
+constexpr double SYMMETRIC = 1;
+constexpr double LOPSIDED = 2;
 
 typedef struct {
     const hebb_host *host;

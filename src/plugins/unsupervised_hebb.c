@@ -63,7 +63,7 @@ static const char *prepare(hebb_setup *setup)
     const hebb_source *source = setup->source;
     double slow = GROWTH / (run_length(source) * nonzero(source->top_eigenvalue));
     double rate = fmin(slow, 1 / nonzero(source->max_norm2));
-    if (setup->parameters[TRANSFER] != HEBB_LINEAR) {
+    if ((hebb_activation)setup->parameters[TRANSFER] != HEBB_LINEAR) {
         double mean_square = nonzero(source->input.mean_square);
         setup->start_length = 1 / sqrt(mean_square);
         rate += 2 * setup->parameters[DECAY] / mean_square;

@@ -39,7 +39,8 @@ static void copy_as_base64(FILE *from, FILE *to)
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     unsigned char bytes[3 * 1024];
     char text[4 * 1024];
-    for (size_t count; (count = fread(bytes, 1, sizeof bytes, from)) > 0;) {
+    while (!feof(from) && !ferror(from)) {
+        size_t count = fread(bytes, 1, sizeof bytes, from);
         size_t groups = pieces(count, 3), missing = 3 * groups - count;
         memset(bytes + count, 0, missing);
         for (size_t k = 0; k < groups; k++) {

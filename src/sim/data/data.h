@@ -42,8 +42,7 @@ typedef struct {
 extern const section data_section;
 extern const measure direct_error_measure, moment_error_measure;
 
-bool data_configure(settings_view *view, const hebb_traits *traits, void *config,
-                    hebb_error *error);
+bool data_configure(settings_view *view, const hebb_traits *traits, void *bytes, hebb_error *error);
 
 /* Drops the rows that cannot be used, and splits the rest. */
 bool data_split(data_samples *self, notes *said, hebb_error *error);

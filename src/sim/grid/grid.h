@@ -13,10 +13,8 @@ typedef enum {
 } distribution;
 
 /* What the words of grid.points read as. */
-enum {
-    ONE_PER_CELL = -1,
-    POISSON = -2
-};
+constexpr double ONE_PER_CELL = -1;
+constexpr double POISSON = -2;
 
 /* What has no effect on the kind of values chosen stays 0. */
 typedef struct {

@@ -10,9 +10,11 @@
 
 enum {
     X,
-    Y,
-    MAX_CORNERS = 20 /* four cuts of a quadrilateral leave 8, or 19 if rounding dents it */
+    Y
 };
+
+/* Four cuts of a quadrilateral leave 8, or 19 if rounding dents it. */
+constexpr size_t MAX_CORNERS = 20;
 
 /* With the origin at the input grid's first corner, so that its cells lie between whole numbers. */
 typedef struct {
