@@ -94,13 +94,12 @@ INLINED void catch_up(const block *b, size_t t, const double *gram)
         net[i] = sum[i];
 }
 
-INLINED bool any_not_one(const double *values, size_t count)
+INLINED bool any_not_one(const double *values, size_t width)
 {
-    int64_t found = 0;
-#pragma omp simd reduction(| : found)
-    for (size_t i = 0; i < count; i++)
-        found |= values[i] != 1;
-    return found;
+    quad_mask found = {};
+    for (size_t i = 0; i < width; i += 4)
+        found |= *(const quad *)(values + i) != 1;
+    return found[0] | found[1] | found[2] | found[3];
 }
 
 INLINED void fill_row(double *row, size_t width, double value)

@@ -13,7 +13,8 @@ static void stage_norms(const learner *by, staged_batch *staged)
                hebb_view(staged->batch.inputs, staged->batch.count, by->inputs, by->inputs));
 }
 
-/* Learns g and finds the net input for the next x in one pass, for HEBB_LANES units. */
+/* Learns g and finds the net input for the next x in one pass, for HEBB_LANES units. Under
+ * `omp simd`, GCC would keep the sums in memory, at half the speed. */
 INLINED void learn_lanes(double *restrict w, size_t stride, size_t inputs, const double *g,
                          const double *next, const double *restrict gain,
                          const double *restrict keep, double *restrict net)
@@ -21,7 +22,7 @@ INLINED void learn_lanes(double *restrict w, size_t stride, size_t inputs, const
     double sum[HEBB_LANES] = {};
     for (size_t j = 0; j < inputs; j++, w += stride) {
         double g_j = g[j], next_j = next[j];
-#pragma omp simd
+#pragma GCC unroll 8
         for (size_t i = 0; i < HEBB_LANES; i++) {
             w[i] = keep[i] * w[i] + gain[i] * g_j;
             sum[i] += w[i] * next_j;
@@ -125,8 +126,8 @@ INLINED void train_directly(const learner *by, const staged_batch *staged, hebb_
     }
 }
 
-HEBB_VECTORISED static void train_few_inputs(const learner *by, const staged_batch *staged,
-                                             const hebb_panel *panel, void *)
+TIGHT HEBB_VECTORISED static void train_few_inputs(const learner *by, const staged_batch *staged,
+                                                   const hebb_panel *panel, void *)
 {
     if (panel->units <= NARROW_PANEL)
         train_directly(by, staged, *panel, BY_QUAD);
