@@ -63,6 +63,7 @@ TEST(kohonen_equals_the_plain_loop)
 {
     check_online_on_awkward_sizes(&kohonen);
     check_shape(&kohonen, 330, 17, 801); /* in the largest blocks */
+    check_shape(&kohonen, 301, 32, 16); /* the most inputs that are measured four samples at once */
 }
 
 /* Far from the origin, products lose every digit that tells the rows apart. */
@@ -75,7 +76,8 @@ TEST(kohonen_finds_the_true_winner_where_products_cannot_tell)
     check_online(&kohonen, &(hebb_samples){count, 9, m, x, nullptr}, x + 900);
     /* An annealed rate may differ in its last bit, which is above the tolerance out here. */
     online_case steady = {"kohonen", .rate = 0.3, .step = plain_kohonen};
-    check_online(&steady, &(hebb_samples){count, n, m, x, nullptr}, x + 100 * n);
+    for (size_t rows = m; rows <= 2 * m; rows += m) /* directly, and then by products */
+        check_online(&steady, &(hebb_samples){count, n, rows, x, nullptr}, x + 100 * n);
 }
 
 TEST(kohonen_gives_a_tie_to_the_first_row)

@@ -101,7 +101,7 @@ typedef struct {
     bool no_rate;     /* takes no step size; otherwise the host adds `rate` and `anneal` */
     bool one_pass;    /* made to see each row of a file once */
     bool any_order;   /* the result does not depend on the order of the samples */
-    bool ignores_net; /* `gain` never reads hebb_step.net, so the engine need not compute it */
+    bool ignores_net; /* `gain` reads neither net nor norm2, so the engine need not find them */
     bool coupled;     /* `update` needs all units at once, so the engine may not split them */
     unsigned unused;  /* bit k is set if parameter k has no effect; for `adjust` to set */
 } hebb_traits;

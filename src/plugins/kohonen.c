@@ -13,7 +13,7 @@ HEBB_VECTORISED static void kohonen_update(const hebb_batch *batch, const hebb_p
         present_directly(batch, (layer){.n = 2, m, panel->stride, panel->weights});
     else if (n == 3)
         present_directly(batch, (layer){.n = 3, m, panel->stride, panel->weights});
-    else if (n <= FEW_INPUTS || m <= FEW_ROWS)
+    else if (suits_direct(n, m))
         present_directly(batch, (layer){.n = n, m, panel->stride, panel->weights});
     else
         present_in_blocks(batch,

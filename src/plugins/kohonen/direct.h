@@ -5,7 +5,13 @@
 #include "layer.h"
 
 constexpr size_t FEW_INPUTS = 16;
-constexpr size_t FEW_ROWS = 4; /* and then the samples go one at a time */
+constexpr size_t FEW_ROWS = 4;      /* and then the samples go one at a time */
+constexpr size_t FEW_WEIGHTS = 512; /* and then twice as many inputs will do */
+
+static inline bool suits_direct(size_t n, size_t m)
+{
+    return m <= FEW_ROWS || n <= (n * m <= FEW_WEIGHTS ? 2 * FEW_INPUTS : FEW_INPUTS);
+}
 
 INLINED void move_plainly(double *w, const double *x, size_t n, double rate)
 {
@@ -60,7 +66,7 @@ INLINED void guess_winners(const layer *rows, const quad *inputs, contenders *be
 INLINED void present_four(const layer *rows, const double *x, const double *rates)
 {
     size_t n = rows->n;
-    alignas(64) double by_input[FEW_INPUTS * 4];
+    alignas(64) double by_input[2 * FEW_INPUTS * 4];
     for (size_t j = 0; j < n; j++)
         for (size_t t = 0; t < 4; t++)
             by_input[j * 4 + t] = x[t * n + j];
