@@ -18,8 +18,8 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src $(folders)
 
 # Without contraction, every processor rounds alike. src/cli/compile.c gives users' rules the same.
 language = -std=gnu23 -ffp-contract=off -fno-math-errno -fno-trapping-math
-warnings = -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
-	-Wformat=2
+warnings = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
+	-Wvla -Wformat=2
 AM_CFLAGS = $(language) $(OPENMP_CFLAGS) -fno-semantic-interposition
 if STRICT
 AM_CFLAGS += $(warnings) -Werror

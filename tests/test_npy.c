@@ -69,7 +69,7 @@ TEST(a_marker_is_rounded_as_the_array_rounded_it)
         hebb_error error;
         bool done =
             table_open(&from, "a.npy", HEADER_AUTO, "-999.9", nullptr, &error) &&
-            table_read(&from, &(table_request){(size_t[]){}, 1, .labels = nullptr}, &read, &error);
+            table_read(&from, &(table_request){(size_t[]){0}, 1, .labels = nullptr}, &read, &error);
         CHECK(done && isnan(*read.values));
         table_rows_free(&read);
         table_close(&from);

@@ -83,7 +83,7 @@ static double delta_theory(double rate, double anneal, uint64_t samples)
     hebb_error error;
     plugin delta;
     REQUIRE_OK(plugin_find(&delta, "delta", &error), &error);
-    hebb_sparse optimum = {(size_t[]){0, 1}, (uint32_t[]){}, (double[]){2}};
+    hebb_sparse optimum = {(size_t[]){0, 1}, (uint32_t[]){0}, (double[]){2}};
     hebb_source source = {.inputs = 1,
                           .outputs = 1,
                           .input.mean_square = 1,

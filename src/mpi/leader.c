@@ -40,7 +40,7 @@ static void serve(const leading *self)
             error_locate(&body.failure, "rank %d", waiting.MPI_SOURCE);
             supply.give_back(supply.context, nullptr, &body.failure);
         } else {
-            atomic_compare_exchange_strong(&stop_signal, &(int){}, body.signal);
+            atomic_compare_exchange_strong(&stop_signal, &(int){0}, body.signal);
             working--;
         }
     }
