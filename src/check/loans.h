@@ -25,7 +25,7 @@ typedef struct {
     loan out[MAX_LOANS];
 } loans;
 
-/* A copy that must come back unchanged. null stays null. */
+/* A copy that must come back unchanged. Null stays null. */
 void *lend_to_read(loans *book, const char *name, const void *original, size_t bytes);
 
 /* A copy that goes back to `home`. */

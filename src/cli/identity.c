@@ -44,7 +44,7 @@ bool identity_stamp(const identity *self, const results_folder *folder, hebb_err
     return write_text_file(folder->work, IDENTITY_NAME, self->text, error);
 }
 
-/* null if it cannot be read. */
+/* Null if it cannot be read. */
 static char *read_text_file(const char *folder, const char *name)
 {
     char *text = nullptr;

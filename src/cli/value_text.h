@@ -12,7 +12,7 @@
 char *trim(char *text);
 char *unquote(char *text);
 
-/* Takes the next item, trimmed but still quoted, off a comma list. null when there is no more. */
+/* Takes the next item, trimmed but still quoted, off a comma list. Null when there is no more. */
 char *next_item(char **list);
 
 /* A comment starts at a ; or # that follows a blank. Unless `strict`, one that a blank or the end

@@ -11,7 +11,7 @@
 /* Starts an array of float64. Its rows follow as they lie in memory. */
 void npy_write_header(FILE *file, uint64_t rows, uint64_t columns);
 
-/* Writes a whole array with write_file. null `values` stand for NAN throughout. */
+/* Writes a whole array with write_file. Null `values` stand for NAN throughout. */
 bool npy_write(const char *folder, const char *name, const double *values, size_t rows,
                size_t columns, hebb_error *error);
 

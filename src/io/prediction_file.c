@@ -79,7 +79,7 @@ static void write_row(FILE *file, const model *saved, const double *y, const cha
     fputc_unlocked('\n', file);
 }
 
-/* null if memory ran out. */
+/* Null if memory ran out. */
 static char *put_into_text(const model *saved, const block *from, size_t *size)
 {
     char *text = nullptr;

@@ -12,7 +12,7 @@ static inline const char *skip_spaces(const char *p, const char *end)
     return p;
 }
 
-/* Passes over a cell that is not wanted as a number. null if it is not plain. */
+/* Passes over a cell that is not wanted as a number. Null if it is not plain. */
 static inline const char *skip_cell(const char *p, const char *end, char separator)
 {
     for (; p < end && *p != separator; p++)

@@ -82,7 +82,7 @@ static picture as_tiles(layout *self, const subject *best, view which, double *r
     return mosaic_picture(tiles, side);
 }
 
-/* null unless a file names its columns, and they are few. */
+/* Null unless a file names its columns, and they are few. */
 static const char *const *name_inputs(layout *self)
 {
     const column_list *columns = &self->about.columns;

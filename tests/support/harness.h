@@ -47,7 +47,7 @@ typedef struct {
     ((condition) ? test_pass() : test_abandon(SITE(#condition), __VA_ARGS__))
 #define REQUIRE_OK(call, error) REQUIRE_THAT(call, "%s", (error)->message)
 
-/* Hands over a block, to be released when the test ends, and returns it. null ends the test. */
+/* Hands over a block, to be released when the test ends, and returns it. Null ends the test. */
 __attribute__((returns_nonnull)) void *test_keep(void *block);
 __attribute__((returns_nonnull)) void *test_keep_with(void *block, void (*release)(void *));
 
