@@ -209,7 +209,6 @@ static void train_blocks(const learner *by, const staged_batch *staged, const he
 static void stage_sums(const learner *by, staged_batch *staged)
 {
     pack_if_binary(by, staged, true);
-    memset(staged->norms2, 0, staged->batch.count * sizeof *staged->norms2);
 }
 
 /* With no net input to keep true, a block may be any length. With few inputs it is short, so that

@@ -2,7 +2,6 @@
  * costs less than the bookkeeping of a block. */
 #include "core/matrix.h"
 #include "core/method.h"
-#include <string.h>
 
 constexpr size_t WIDE_PANEL = 32;
 constexpr size_t NARROW_PANEL = 4;
@@ -10,11 +9,9 @@ constexpr size_t SHORT_ROW = 3;
 
 static void stage_norms(const learner *by, staged_batch *staged)
 {
-    size_t count = staged->batch.count;
-    if (by->traits.ignores_net)
-        memset(staged->norms2, 0, count * sizeof *staged->norms2);
-    else
-        row_norms2(staged->norms2, hebb_view(staged->batch.inputs, count, by->inputs, by->inputs));
+    if (!by->traits.ignores_net)
+        row_norms2(staged->norms2,
+                   hebb_view(staged->batch.inputs, staged->batch.count, by->inputs, by->inputs));
 }
 
 /* Learns g and finds the net input for the next x in one pass, for HEBB_LANES units. Under

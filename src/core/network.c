@@ -143,6 +143,8 @@ static void stage_batch(void *context, size_t index, void *scratch)
     lay_out_batch(by, staged, staged);
     staged->batch.rates = staged->rates;
     fill_rates(staged->rates, &by->setup, given);
+    if (by->traits.ignores_net)
+        memset(staged->norms2, 0, given->count * sizeof *staged->norms2);
     if (by->rule->digest)
         by->rule->digest(&staged->batch);
     if (by->method->stage)
