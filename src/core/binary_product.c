@@ -10,7 +10,7 @@ constexpr size_t GROUP = 4; /* samples in a table */
 constexpr size_t SUBSETS = 1 << GROUP;
 constexpr size_t SPAN = PACKED_SPAN;
 constexpr size_t TABLES = SPAN / GROUP; /* in use at once: together they fit the nearest cache */
-constexpr size_t WIDTH = 2 * HEBB_LANES;
+constexpr size_t WIDTH = 2 * (size_t)HEBB_LANES;
 constexpr size_t CACHED_DOUBLES = 1 << 16;
 constexpr size_t ROWS_AHEAD = 16;
 

@@ -14,7 +14,7 @@
 
 constexpr int LAYER_BITS = 10;
 constexpr size_t LAYERS = 1 << LAYER_BITS;
-constexpr size_t CLAIMED_AHEAD = 16 * HEBB_LANES;
+constexpr size_t CLAIMED_AHEAD = 16 * (size_t)HEBB_LANES;
 
 /* From here, layers of equal area end exactly at the curve's top. */
 constexpr double TAIL_START = 4.038849846109505;

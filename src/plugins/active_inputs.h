@@ -5,7 +5,7 @@
 
 #include "lanes.h"
 
-constexpr size_t WIDEST_PANEL = 2 * HEBB_LANES;
+constexpr size_t WIDEST_PANEL = 2 * (size_t)HEBB_LANES;
 
 /* The inputs that are on in one sample, in order, each as a multiple of its number. One made-up
  * input follows, numbered after the last real one, so that a loop may take two at a time. */

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-constexpr size_t INDEX_SIZE = 2 * MAX_RULES * (HEBB_MAX_PARAMETERS + 2);
+constexpr size_t INDEX_SIZE = 2 * (size_t)MAX_RULES * (HEBB_MAX_PARAMETERS + 2);
 
 struct kept_block {
     struct kept_block *next;

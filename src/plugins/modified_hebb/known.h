@@ -12,7 +12,7 @@
 #include "bits.h"
 #include "method.h"
 
-constexpr size_t WIDTH = 2 * HEBB_LANES; /* units in a panel */
+constexpr size_t WIDTH = 2 * (size_t)HEBB_LANES; /* units in a panel */
 
 typedef struct {
     alignas(64) double of[WIDTH];

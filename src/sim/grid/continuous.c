@@ -78,8 +78,8 @@ HEBB_VECTORISED static void grid_sign_values(const grid *self, const uint32_t *w
 static void draw_words_and_claim(gsl_rng *rng, uint32_t *words, size_t count, const double *inputs,
                                  const double *targets, size_t target_count)
 {
-    constexpr size_t VALUES = 4 * HEBB_LANES;
-    constexpr size_t WORDS = 3 * HEBB_LANES;
+    constexpr size_t VALUES = 4 * (size_t)HEBB_LANES;
+    constexpr size_t WORDS = 3 * (size_t)HEBB_LANES;
     word_source next = words_of(rng);
     for (size_t word = 0, value = 0; word < count; word += WORDS, value += VALUES) {
         for (size_t k = value; k < value + VALUES; k += HEBB_LANES)

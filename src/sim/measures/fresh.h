@@ -5,7 +5,7 @@
 #include "sim/measure.h"
 
 /* Samples that a measure works on at once: whole chunks, always. */
-constexpr size_t SLAB = 2 * HEBB_MAX_BATCH;
+constexpr size_t SLAB = 2 * (size_t)HEBB_MAX_BATCH;
 
 static inline size_t fresh_count(const measuring *with)
 {
