@@ -2,6 +2,7 @@
 #include "support/command.h"
 #include "support/files.h"
 #include "support/online.h"
+#include "support/random.h"
 #include "support/results.h"
 
 #define QUIETLY "-o out --no-plots -j 1 --set run.trials=2 --set run.checkpoints=4 "
@@ -27,16 +28,17 @@ TEST(least_squares_rules_reach_the_known_error_on_noisy_targets)
 }
 
 /* A long run of known length keeps sums. The library, which knows no length, recurs. */
-static void check_rls_sums(const char *forgetting)
+static void check_rls_sums(const char *forgetting, size_t count)
 {
-    const char *source = "--set gaussian.inputs=67 --set gaussian.outputs=70 "
-                         "--set gaussian.noise=1 --set run.samples=1100";
+    const char *source = test_format("--set gaussian.inputs=67 --set gaussian.outputs=70 "
+                                     "--set gaussian.noise=1 --set run.samples=%zu",
+                                     count);
     const size_t weights = (size_t)67 * 70;
     REQUIRE_DONE(run_hebbsim("samples --force -o drawn %s", source));
     REQUIRE_DONE(run_hebbsim("--plugin=rls --force " QUIETLY "%s --set rls.ridge=300 --set rls.%s "
                              "--set run.initial_weights=drawn/optimum.npy",
                              source, forgetting));
-    hebb_samples samples = {1100, 67, 70, read_npy("drawn/inputs.npy").values,
+    hebb_samples samples = {count, 67, 70, read_npy("drawn/inputs.npy").values,
                             read_npy("drawn/targets.npy").values};
     const double *recurred =
         engine_weights("rls", (const char *[]){"ridge=300", forgetting, nullptr}, &samples,
@@ -46,9 +48,49 @@ static void check_rls_sums(const char *forgetting)
 
 TEST(rls_by_sums_equals_rls_by_recursion)
 {
-    check_rls_sums("forgetting=1");
-    check_rls_sums("forgetting=0.998");
-    check_rls_sums("forgetting=0.986");
+    check_rls_sums("forgetting=1", 1100);
+    check_rls_sums("forgetting=1", 150); /* just enough to repay the four solves */
+    check_rls_sums("forgetting=0.998", 1100);
+    check_rls_sums("forgetting=0.986", 1100);
+}
+
+/* Six inputs and two targets. With `classes` of 3, the first three inputs add up to the fourth. */
+static void write_classes_table(size_t classes, size_t silent_rows)
+{
+    constexpr size_t ROWS = 500;
+    const double *r = random_matrix(ROWS, 4, 8);
+    const char *text = "";
+    for (size_t k = 0; k < ROWS; k++, r += 4)
+        text = test_format("%s%d,%d,%d,1,%.6f,%.6f,%.6f,%.6f\n", text, k % classes == 0,
+                           k % classes == 1, k % classes == 2, r[0], k < silent_rows ? 0 : r[1],
+                           (double)(k % classes) + r[0] + r[2], r[1] - r[3]);
+    write_text("t.csv", text);
+}
+
+static void check_rls_against_pseudoinverse(size_t epochs, const char *shuffle)
+{
+    REQUIRE_DONE(run_hebbsim("--plugin=rls,pseudoinverse --force " QUIETLY
+                             "--set data.inputs=t.csv --set data.target_columns=7-8 "
+                             "--set data.epochs=%zu --set data.shuffle=%s",
+                             epochs, shuffle));
+    CHECK_ALL_NEAR(read_npy("out/rls/weights.npy").values,
+                   read_npy("out/pseudoinverse/weights.npy").values, 12, 1e-6);
+}
+
+/* Sums alone would fill the open direction with their rounding, up to the size of the weights. */
+TEST(rls_keeps_the_least_norm_on_dependent_columns_however_long_it_runs)
+{
+    write_classes_table(3, 0);
+    for (size_t epochs = 1; epochs <= 1000; epochs *= 10)
+        check_rls_against_pseudoinverse(epochs, "true");
+}
+
+TEST(rls_is_exact_on_a_file_whether_an_input_speaks_early_or_late)
+{
+    for (size_t silent_rows = 0; silent_rows <= 400; silent_rows += 400) {
+        write_classes_table(4, silent_rows);
+        check_rls_against_pseudoinverse(200, "false");
+    }
 }
 
 TEST(the_pseudoinverse_of_a_few_wide_rows_has_the_least_norm)

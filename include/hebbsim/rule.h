@@ -137,6 +137,7 @@ typedef struct {
     double kurtosis;            /* of independent continuous inputs */
     double noise;               /* the standard deviation added to targets; NAN if not known */
     const hebb_sparse *optimum; /* the weights to be found, or NULL */
+    uint64_t checkpoints;       /* how often a trial's weights are read; 0 if not known */
 } hebb_source;
 
 /* A rule's settings for one source. */

@@ -55,6 +55,7 @@ static void describe_source(exercise *self, exercise_shape shape)
                &(hebb_samples){EXERCISE_SAMPLES, shape.inputs, shape.outputs, self->inputs,
                                self->targets});
     source->samples = EXERCISE_SAMPLES;
+    source->checkpoints = 1;
     source->patterns = shape.kind == STORED_PATTERNS;
     source->rows = source->patterns ? EXERCISE_SAMPLES : 0;
     if (source->patterns)

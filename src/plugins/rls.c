@@ -5,25 +5,35 @@
  * There are two exact ways to the weights, both in rls/. Sums are the faster, and the recursion
  * is safe for any inputs. */
 #include "rates.h"
-#include "rls/recursion.h"
-#include "rls/sums.h"
+#include "rls/handover.h"
+
+static bool uses_sums(const hebb_setup *setup, const double *state)
+{
+    return sums_suit(setup) && !(may_hand_over(setup) && state[handover_mark(setup->source)] != 0);
+}
 
 static void update(const hebb_batch *batch, const hebb_panel *panel)
 {
-    (sums_suit(batch->setup) ? sums_update : recursion_update)(batch, panel);
+    if (!uses_sums(batch->setup, panel->state)) {
+        recursion_update(batch, panel);
+        return;
+    }
+    sums_update(batch, panel);
+    test_if_due(batch, panel);
 }
 
 static size_t read_weights(const hebb_reading *reading)
 {
-    if (sums_suit(reading->setup) && reading->seen > 0)
+    if (uses_sums(reading->setup, reading->unit_state) && reading->seen > 0)
         sums_read(*reading);
     return 0;
 }
 
 static hebb_memory memory(const hebb_setup *setup)
 {
-    size_t n = setup->source->inputs, m = setup->source->outputs;
-    return sums_suit(setup) ? sums_memory(setup) : recursion_memory(n, m);
+    if (!sums_suit(setup))
+        return recursion_memory(setup->source->inputs, setup->source->outputs);
+    return may_hand_over(setup) ? handover_memory(setup) : sums_memory(setup);
 }
 
 /* The ridge should be slight beside the weakest input. It may be a little larger, if that allows
@@ -45,8 +55,7 @@ static const char *prepare(hebb_setup *setup)
     setup->parameters[RIDGE] = ridge;
     if (100 * ridge > weakest * run_length(source))
         return "the inputs differ so much in size that no ridge suits them all while forgetting; "
-               "set "
-               "data.scale = standard";
+               "set data.scale = standard";
     return nullptr;
 }
 

@@ -120,6 +120,7 @@ static job *describe(const experiment *of, size_t group, size_t pair, hebb_error
     if (self->source) {
         self->facts = self->source->facts;
         self->facts.samples = plan->samples;
+        self->facts.checkpoints = plan->checkpoints;
     }
     if (!self->source || !fit_learners(self, error)) {
         job_close(self);

@@ -94,6 +94,7 @@ static bool read_with_source(experiment *self, settings_view *view, const source
     of->details = from->details;
     of->facts = from->facts;
     of->facts.samples = of->plan.samples;
+    of->facts.checkpoints = of->plan.checkpoints;
     of->target = setting_number(view, "run.target");
     of->save = (saving)setting_number(view, "run.save_weights");
     self->fingerprint = hash_word(self->fingerprint, from->fingerprint);

@@ -12,28 +12,43 @@
 /* A part of an entry of A that is below this share of it is too near its rounding to be trusted. */
 constexpr double CLEAR_OF_ROUNDING = 1e4 * DBL_EPSILON;
 
+static bool fills_every_direction(const hebb_source *source)
+{
+    return source->rows == 0 && !source->input.binary;
+}
+
 /* Forgetting fades the ridge, so A must do without: the inputs are known to excite every direction,
  * and more of them are remembered than there are directions. */
 static bool stays_excited(const hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
-    return source->rows == 0 && !source->input.binary &&
+    return fills_every_direction(source) &&
            source->least_eigenvalue > 1e-4 * source->top_eigenvalue &&
            (1 - setup->parameters[FORGETTING]) * (double)source->inputs <= 1;
 }
 
-/* The least ridge at which sums will do, or INFINITY. The run must be long enough to repay a solve
- * at each checkpoint. And the ridge must stay well above the rounding in A while it may be all that
- * A has in some direction: to the end on a file, but only at first from a generator. */
+/* The samples for which the ridge may be all that A has in some direction. */
+static uint64_t first_stretch(const hebb_source *source)
+{
+    return smaller(16 * source->inputs, source->samples);
+}
+
+/* The least ridge at which a run may start with sums, or INFINITY. */
 static double ridge_for_sums(const hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
-    double n = (double)source->inputs, samples = (double)source->samples;
-    double enough = 6 * n + 10 * fmin((double)source->outputs, n);
-    if ((setup->parameters[FORGETTING] < 1 && !stays_excited(setup)) || samples < enough)
+    if (setup->parameters[FORGETTING] < 1 && !stays_excited(setup))
         return INFINITY;
-    double at_risk = source->rows == 0 && !source->input.binary ? 16 * n : samples;
-    return CLEAR_OF_ROUNDING * at_risk * source->top_eigenvalue;
+    return CLEAR_OF_ROUNDING * (double)first_stretch(source) * source->top_eigenvalue;
+}
+
+/* The run must be long enough to repay a solve at each checkpoint. */
+static bool sums_pay(const hebb_source *source)
+{
+    double solve =
+        (double)source->inputs / 5 + (double)smaller(source->outputs, source->inputs) / 3;
+    return source->checkpoints > 0 &&
+           (double)source->samples >= (double)source->checkpoints * solve;
 }
 
 /* Sums also take a ridge that is too small for the recursion, since they lose nothing when the
@@ -41,7 +56,7 @@ static double ridge_for_sums(const hebb_setup *setup)
 static bool sums_suit(const hebb_setup *setup)
 {
     double ridge = setup->parameters[RIDGE];
-    return ridge >= ridge_for_sums(setup) ||
+    return (sums_pay(setup->source) && ridge >= ridge_for_sums(setup)) ||
            (setup->parameters[FORGETTING] == 1 && ridge < ridge_for_recursion(setup->source));
 }
 
@@ -119,8 +134,21 @@ static void solve_strip(void *context, size_t index, void *)
     LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)rows, root, (int)n, weights, (int)n);
 }
 
-/* Leaves the Cholesky factor of A in the scratch, and after it each input's ridge, which is at
- * least `share` of its sum of squares. Returns whether every pivot is clear of rounding. */
+/* Leaves the Cholesky factor of A in the scratch, given each input's ridge after the room for it.
+ */
+static bool factor_with_ridges(const hebb_reading *reading)
+{
+    size_t n = reading->setup->source->inputs;
+    double *root = reading->scratch, *ridges = root + n * n;
+    LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)n, reading->unit_state, (int)n, root,
+                        (int)n);
+    for (size_t j = 0; j < n; j++)
+        root[j * n + j] += ridges[j];
+    return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (int)n, root, (int)n) == 0;
+}
+
+/* Each input's ridge is at least `share` of its sum of squares. Returns whether every pivot is
+ * clear of rounding. */
 static bool factor(const hebb_reading *reading, double share)
 {
     size_t n = reading->setup->source->inputs;
@@ -128,12 +156,9 @@ static bool factor(const hebb_reading *reading, double share)
     double *root = reading->scratch, *ridges = root + n * n;
     const double *values = reading->setup->parameters;
     double ridge = values[RIDGE] * pow(values[FORGETTING], (double)reading->seen);
-    LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)n, sums, (int)n, root, (int)n);
-    for (size_t j = 0; j < n; j++) {
+    for (size_t j = 0; j < n; j++)
         ridges[j] = fmax(ridge, share * sums[j * n + j]);
-        root[j * n + j] += ridges[j];
-    }
-    bool clear = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (int)n, root, (int)n) == 0;
+    bool clear = factor_with_ridges(reading);
     for (size_t j = 0; clear && j < n; j++)
         clear = root[j * n + j] * root[j * n + j] >= CLEAR_OF_ROUNDING / 2 * sums[j * n + j];
     return clear;
