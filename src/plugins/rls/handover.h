@@ -20,17 +20,19 @@ static size_t handover_mark(const hebb_source *source)
     return source->inputs * (padded(source->inputs) + source->outputs);
 }
 
-/* A only grows, so it need only be above the rounding that the whole run will bring. That
- * adds up like a random walk, with a step for each batch. */
+/* Whether A will stay a million times its rounding in every direction. That adds up like a random
+ * walk, with a step for each batch. A gains what it has now at least once in each `span` of
+ * samples, whereas the ridge has to last the whole run. */
 static bool will_stay_clear(const hebb_reading *now)
 {
     const hebb_source *source = now->setup->source;
     size_t n = source->inputs;
-    double *ridges = (double *)now->scratch + n * n;
-    double samples = (double)source->samples, walk = sqrt(1 + samples / HEBB_MAX_BATCH);
-    double rounding = CLEAR_OF_ROUNDING * walk * samples * (double)n;
+    double *ridges = (double *)now->scratch + n * n, samples = (double)source->samples;
+    double span = fmin(samples, 2 * (double)larger(source->rows, now->seen));
+    double rounding = DBL_EPSILON * sqrt(1 + samples / HEBB_MAX_BATCH) * span * (double)n;
     for (size_t j = 0; j < n; j++)
-        ridges[j] = now->setup->parameters[RIDGE] - rounding * source->mean_square[j];
+        ridges[j] = now->setup->parameters[RIDGE] * span / samples -
+                    1e6 * rounding * source->mean_square[j];
     return factor_with_ridges(now);
 }
 
