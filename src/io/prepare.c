@@ -1,31 +1,46 @@
 /* Rows are prepared as they are needed, so a table is held once, however many ways it is scaled. */
 #include "io/prepare.h"
 #include "core/matrix.h"
+#include <string.h>
 
 constexpr size_t LINES_AHEAD = 64;
 constexpr size_t MOST_ROWS_AHEAD = 12;
 
 /* Shuffled rows lie all over memory, so each line that is copied asks for one of a later row. */
-TIGHT HEBB_VECTORISED static void gather(hebb_matrix from, const uint32_t *chosen, size_t count,
-                                         size_t width, double *restrict to)
+INLINED void gather_columns(hebb_matrix from, size_t columns, const uint32_t *chosen, size_t count,
+                            size_t width, double *restrict to)
 {
-    size_t ahead = smaller(pieces(LINES_AHEAD, pieces(from.columns, HEBB_LANES)), MOST_ROWS_AHEAD);
+    size_t ahead = smaller(pieces(LINES_AHEAD, pieces(columns, HEBB_LANES)), MOST_ROWS_AHEAD);
     for (size_t r = 0; r < count; r++, to += width) {
         const double *row = from.data + chosen[r] * from.row_step;
         const double *later = from.data + chosen[smaller(r + ahead, count - 1)] * from.row_step;
         size_t c = 0;
         to[width - 1] = 1;
-        for (; c + HEBB_LANES <= from.columns; c += HEBB_LANES) {
+        for (; c + HEBB_LANES <= columns; c += HEBB_LANES) {
             __builtin_prefetch(later + c);
 #pragma omp simd
             for (size_t k = c; k < c + HEBB_LANES; k++)
                 to[k] = row[k];
         }
         __builtin_prefetch(later + c);
-        __builtin_prefetch(later + from.columns - 1);
-        for (; c < from.columns; c++)
-            to[c] = row[c];
+        if (columns > 1)
+            __builtin_prefetch(later + columns - 1);
+        for (size_t part = HEBB_LANES / 2; part > 0; part /= 2)
+            if (columns & part) {
+                memcpy(to + c, row + c, part * sizeof *to);
+                c += part;
+            }
     }
+}
+
+/* A single target is common, and gets a loop of its own. */
+TIGHT HEBB_VECTORISED static void gather(hebb_matrix from, const uint32_t *chosen, size_t count,
+                                         size_t width, double *to)
+{
+    if (from.columns == 1)
+        gather_columns(from, 1, chosen, count, width, to);
+    else
+        gather_columns(from, from.columns, chosen, count, width, to);
 }
 
 HEBB_VECTORISED static void recode_values(const preparation *steps, double *values, size_t count)

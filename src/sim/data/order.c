@@ -2,7 +2,8 @@
  * 32-bit vector lanes: one sample at a time, it would cost more than a small network's update. */
 #include "sim/data/order.h"
 #include "core/hash.h"
-#include <hebbsim/rule.h>
+#include "loops.h"
+#include <string.h>
 
 /* Places that are still out of range, each with its epoch's key and the sample that it is for. */
 typedef struct {
@@ -34,22 +35,29 @@ HEBB_VECTORISED static void permute_places(walk *left, unsigned bits)
         }
 }
 
+/* Gives each sample its place in the file's own order, and its epoch's key. */
+HEBB_VECTORISED static void start_walk(walk *left, uint64_t seed, uint32_t rows, uint64_t first)
+{
+    for (uint32_t k = 0, count = (uint32_t)left->count; k < count;) {
+        uint32_t key = (uint32_t)hash_word(seed, (first + k) / rows);
+        uint32_t place = (uint32_t)((first + k) % rows),
+                 end = k + (uint32_t)smaller(count - k, rows - place);
+        for (; k < end; k++) {
+            left->values[k] = place++;
+            left->keys[k] = key;
+            left->samples[k] = k;
+        }
+    }
+}
+
 void order_rows(const stream *from, uint32_t rows, uint64_t first, size_t count, uint32_t *places)
 {
     walk left;
-    uint64_t epoch = first / rows;
-    uint64_t seed = from ? hash_word(hash_word(from->seed, FOR_ORDER), from->trial) : 0;
-    uint32_t place = (uint32_t)(first % rows), key = (uint32_t)hash_word(seed, epoch);
-    for (uint32_t k = 0; k < count; k++) {
-        places[k] = left.values[k] = place;
-        left.keys[k] = key;
-        left.samples[k] = k;
-        if (++place == rows) {
-            place = 0;
-            key = (uint32_t)hash_word(seed, ++epoch);
-        }
-    }
-    for (left.count = from && rows > 1 ? count : 0; left.count > 0;) {
+    left.count = count;
+    start_walk(&left, from ? hash_word(hash_word(from->seed, FOR_ORDER), from->trial) : 0, rows,
+               first);
+    memcpy(places, left.values, count * sizeof *places);
+    while (from && rows > 1 && left.count > 0) {
         permute_places(&left, 32 - (unsigned)__builtin_clz(rows - 1));
         size_t kept = 0;
         for (size_t k = 0; k < left.count; k++) {
