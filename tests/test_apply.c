@@ -188,3 +188,16 @@ TEST(the_examples_do_what_they_say)
     CHECK_CLOSE(curve_last("out", "delta", "test_error", "mean"),
                 curve_last("out", "pseudoinverse", "test_error", "mean"), 0.05);
 }
+
+/* The pipe holds the program back until the array has been cut. */
+TEST(an_array_that_is_cut_short_meanwhile_ends_the_run_with_the_cause)
+{
+    const char *source = "--set gaussian.inputs=8 --set gaussian.outputs=8";
+    REQUIRE_DONE(run_hebbsim("samples -o drawn %s --set run.samples=50000", source));
+    REQUIRE_DONE(run_hebbsim(RUN "--plugin=pseudoinverse %s --set run.samples=50", source));
+    command_result result =
+        run_shell("mkfifo y.npy; (head -c 1; : >drawn/inputs.npy; cat) <y.npy >/dev/null & "
+                  "OMP_NUM_THREADS=2 " HEBBSIM " " APPLY "drawn/inputs.npy -o y.npy");
+    CHECK_STATUS(result, 1);
+    CHECK_CONTAINS(result.err, "shrank");
+}

@@ -7,9 +7,11 @@
 #include "io/output.h"
 #include "io/prediction_file.h"
 #include <getopt.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define USAGE "hebbsim apply MODEL_DIR INPUTS [-o FILE]"
 
@@ -55,6 +57,14 @@ static bool check_rows(const prediction_file *predictions, const table *from,
     return done;
 }
 
+/* An array is read where it lies, and the system signals if it is cut short meanwhile. */
+static void on_lost_page(int)
+{
+    static const char message[] = "hebbsim: the file of inputs shrank while it was being read\n";
+    [[maybe_unused]] ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(HEBB_FAILURE);
+}
+
 static bool apply_to_table(const request *asked, const model *saved, const double *weights,
                            hebb_error *error)
 {
@@ -62,6 +72,7 @@ static bool apply_to_table(const request *asked, const model *saved, const doubl
     bool as_array = strcasecmp(ending, ".npy") == 0;
     if (!as_array && strcasecmp(ending, ".csv") != 0)
         return REFUSE(error, "-o %s: the name must end in .csv or .npy", asked->output);
+    signal(SIGBUS, on_lost_page);
     table from;
     notes said = {};
     column_list columns = {};
