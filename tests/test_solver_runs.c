@@ -1,4 +1,5 @@
 /* The pseudoinverse, RLS, Sanger, Kohonen and outstar rules, run by the program. */
+#include "core/memory.h"
 #include "support/command.h"
 #include "support/files.h"
 #include "support/online.h"
@@ -55,15 +56,16 @@ TEST(rls_by_sums_equals_rls_by_recursion)
 }
 
 /* Six inputs and two targets. With `classes` of 3, the first three inputs add up to the fourth. */
-static void write_classes_table(size_t classes, size_t silent_rows)
+static void write_classes_table(size_t classes, size_t silent_rows, double unit)
 {
     constexpr size_t ROWS = 500;
     const double *r = random_matrix(ROWS, 4, 8);
     const char *text = "";
     for (size_t k = 0; k < ROWS; k++, r += 4)
-        text = test_format("%s%d,%d,%d,1,%.6f,%.6f,%.6f,%.6f\n", text, k % classes == 0,
-                           k % classes == 1, k % classes == 2, r[0], k < silent_rows ? 0 : r[1],
-                           (double)(k % classes) + r[0] + r[2], r[1] - r[3]);
+        text =
+            test_format("%s%d,%d,%d,1,%.6f,%.6f,%.6f,%.6f\n", text, k % classes == 0,
+                        k % classes == 1, k % classes == 2, unit * r[0], k < silent_rows ? 0 : r[1],
+                        (double)(k % classes) + r[0] + r[2], r[1] - r[3]);
     write_text("t.csv", text);
 }
 
@@ -80,15 +82,18 @@ static void check_rls_against_pseudoinverse(size_t epochs, const char *shuffle)
 /* Sums alone would fill the open direction with their rounding, up to the size of the weights. */
 TEST(rls_keeps_the_least_norm_on_dependent_columns_however_long_it_runs)
 {
-    write_classes_table(3, 0);
-    for (size_t epochs = 1; epochs <= 1000; epochs *= 10)
-        check_rls_against_pseudoinverse(epochs, "true");
+    static const double units[] = {1, 1e5}; /* of a column that is not among them */
+    for (size_t k = 0; k < COUNT_OF(units); k++) {
+        write_classes_table(3, 0, units[k]);
+        for (size_t epochs = 1; epochs <= 1000; epochs *= 10)
+            check_rls_against_pseudoinverse(epochs, "true");
+    }
 }
 
 TEST(rls_is_exact_on_a_file_whether_an_input_speaks_early_or_late)
 {
     for (size_t silent_rows = 0; silent_rows <= 400; silent_rows += 400) {
-        write_classes_table(4, silent_rows);
+        write_classes_table(4, silent_rows, 1);
         check_rls_against_pseudoinverse(200, "false");
     }
 }

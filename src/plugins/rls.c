@@ -9,7 +9,8 @@
 
 static bool uses_sums(const hebb_setup *setup, const double *state)
 {
-    return sums_suit(setup) && !(may_hand_over(setup) && state[handover_mark(setup->source)] != 0);
+    return sums_suit(setup) &&
+           !(may_hand_over(setup->source) && state[handover_mark(setup->source)] != 0);
 }
 
 static void update(const hebb_batch *batch, const hebb_panel *panel)
@@ -33,7 +34,7 @@ static hebb_memory memory(const hebb_setup *setup)
 {
     if (!sums_suit(setup))
         return recursion_memory(setup->source->inputs, setup->source->outputs);
-    return may_hand_over(setup) ? handover_memory(setup) : sums_memory(setup);
+    return may_hand_over(setup->source) ? handover_memory(setup) : sums_memory(setup);
 }
 
 /* The ridge should be slight beside the weakest input. It may be a little larger, if that allows

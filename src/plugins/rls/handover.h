@@ -7,11 +7,9 @@
 #include "recursion.h"
 #include "sums.h"
 
-static bool may_hand_over(const hebb_setup *setup)
+static bool may_hand_over(const hebb_source *source)
 {
-    const hebb_source *source = setup->source;
-    return !fills_every_direction(source) && first_stretch(source) < source->samples &&
-           setup->parameters[RIDGE] >= ridge_for_recursion(source);
+    return !fills_every_direction(source) && first_stretch(source) < source->samples;
 }
 
 /* Where, past either way's state, a 1 says that the recursion has taken over. */
@@ -20,20 +18,32 @@ static size_t handover_mark(const hebb_source *source)
     return source->inputs * (padded(source->inputs) + source->outputs);
 }
 
-/* Whether A will stay a million times its rounding in every direction. That adds up like a random
- * walk, with a step for each batch. A gains what it has now at least once in each `span` of
- * samples, whereas the ridge has to last the whole run. */
+/* Whether, in every direction, the sums with this ridge exceed `least` mean squares. */
+static bool is_above(const hebb_reading *now, double ridge, double least)
+{
+    const hebb_source *source = now->setup->source;
+    double *ridges = (double *)now->scratch + source->inputs * source->inputs;
+    for (size_t j = 0; j < source->inputs; j++)
+        ridges[j] = ridge - least * source->mean_square[j];
+    return factor_with_ridges(now);
+}
+
+/* Whether A will stay a million times its rounding. That adds up like a random walk, with a step
+ * for each batch. A gains what it has now at least once in each `span` of samples, whereas the
+ * ridge has to last the whole run. */
 static bool will_stay_clear(const hebb_reading *now)
 {
     const hebb_source *source = now->setup->source;
-    size_t n = source->inputs;
-    double *ridges = (double *)now->scratch + n * n, samples = (double)source->samples;
+    double samples = (double)source->samples, walk = sqrt(1 + samples / HEBB_MAX_BATCH);
     double span = fmin(samples, 2 * (double)larger(source->rows, now->seen));
-    double rounding = DBL_EPSILON * sqrt(1 + samples / HEBB_MAX_BATCH) * span * (double)n;
-    for (size_t j = 0; j < n; j++)
-        ridges[j] = now->setup->parameters[RIDGE] * span / samples -
-                    1e6 * rounding * source->mean_square[j];
-    return factor_with_ridges(now);
+    return is_above(now, now->setup->parameters[RIDGE] * span / samples,
+                    1e6 * DBL_EPSILON * walk * span * (double)source->inputs);
+}
+
+/* Where rounding has already lost the ridge, the recursion would spoil the fit, and sums do not. */
+static bool can_be_inverted(const hebb_reading *now)
+{
+    return is_above(now, now->setup->parameters[RIDGE], CLEAR_OF_ROUNDING * (double)now->seen);
 }
 
 /* Solves for the weights, and puts P = A^-1 in the place of the sums. */
@@ -54,11 +64,11 @@ static void hand_over(const hebb_reading *now, double *state)
 static void test_if_due(const hebb_batch *batch, const hebb_panel *panel)
 {
     uint64_t seen = batch->seen + batch->count, due = first_stretch(batch->setup->source);
-    if (batch->seen >= due || seen < due || !may_hand_over(batch->setup))
+    if (batch->seen >= due || seen < due || !may_hand_over(batch->setup->source))
         return;
     hebb_reading now = {batch->setup,   batch->host,  seen,
                         panel->weights, panel->state, .scratch = batch->scratch};
-    if (!will_stay_clear(&now))
+    if (!will_stay_clear(&now) && can_be_inverted(&now))
         hand_over(&now, panel->state);
 }
 
