@@ -29,17 +29,17 @@ TEST(least_squares_rules_reach_the_known_error_on_noisy_targets)
 }
 
 /* A long run of known length keeps sums. The library, which knows no length, recurs. */
-static void check_rls_sums(const char *forgetting, size_t count)
+static void check_rls_sums(const char *forgetting, size_t count, size_t n)
 {
-    const char *source = test_format("--set gaussian.inputs=67 --set gaussian.outputs=70 "
+    const size_t m = n + 3, weights = n * m;
+    const char *source = test_format("--set gaussian.inputs=%zu --set gaussian.outputs=%zu "
                                      "--set gaussian.noise=1 --set run.samples=%zu",
-                                     count);
-    const size_t weights = (size_t)67 * 70;
+                                     n, m, count);
     REQUIRE_DONE(run_hebbsim("samples --force -o drawn %s", source));
     REQUIRE_DONE(run_hebbsim("--plugin=rls --force " QUIETLY "%s --set rls.ridge=300 --set rls.%s "
                              "--set run.initial_weights=drawn/optimum.npy",
                              source, forgetting));
-    hebb_samples samples = {count, 67, 70, read_npy("drawn/inputs.npy").values,
+    hebb_samples samples = {count, n, m, read_npy("drawn/inputs.npy").values,
                             read_npy("drawn/targets.npy").values};
     const double *recurred =
         engine_weights("rls", (const char *[]){"ridge=300", forgetting, nullptr}, &samples,
@@ -49,10 +49,11 @@ static void check_rls_sums(const char *forgetting, size_t count)
 
 TEST(rls_by_sums_equals_rls_by_recursion)
 {
-    check_rls_sums("forgetting=1", 1100);
-    check_rls_sums("forgetting=1", 150); /* just enough to repay the four solves */
-    check_rls_sums("forgetting=0.998", 1100);
-    check_rls_sums("forgetting=0.986", 1100);
+    check_rls_sums("forgetting=1", 1100, 67);
+    check_rls_sums("forgetting=1", 150, 67); /* just enough to repay the four solves */
+    check_rls_sums("forgetting=0.998", 1100, 67);
+    check_rls_sums("forgetting=0.986", 1100, 67);
+    check_rls_sums("forgetting=0.998", 700, 261); /* in three bands */
 }
 
 /* Six inputs and two targets. With `classes` of 3, the first three inputs add up to the fourth. */

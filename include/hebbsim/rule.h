@@ -199,6 +199,8 @@ typedef struct {
     /* c <- c + a' b, where b lies by rows, one for each sample. With 64 values or more, this takes
      * a third of the time of `multiply`. */
     void (*add_packed)(double *c, size_t stride, hebb_packed a, hebb_matrix b);
+    /* c <- keep c + a' a on and below the diagonal, at half the cost. The rest of c may change. */
+    void (*multiply_lower)(double *c, size_t stride, double keep, hebb_matrix a);
 } hebb_host;
 
 /* The first form: one sample, and some of the units */

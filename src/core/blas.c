@@ -42,6 +42,12 @@ void blas_vector_product(product p)
                 p.a.data, stride_of(p.a), p.b.data, (int)p.b.row_step, p.keep, p.c, (int)p.stride);
 }
 
+void blas_lower_product(product p)
+{
+    cblas_dsyrk(CblasRowMajor, CblasLower, order_of(p.a), (int)p.a.rows, (int)p.a.columns, p.scale,
+                p.a.data, stride_of(p.a), p.keep, p.c, (int)p.stride);
+}
+
 static blas_kernels kernels_named(const char *core)
 {
     static const struct {

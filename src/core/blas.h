@@ -17,6 +17,9 @@ void blas_product(product p);
 /* For one column of b. Unlike a matrix product, it copies nothing. */
 void blas_vector_product(product p);
 
+/* On and below the diagonal, where b is the transpose of a. */
+void blas_lower_product(product p);
+
 typedef enum {
     BLAS_OTHER = 1,
     BLAS_AVX2,  /* copies both sides of every product */

@@ -10,4 +10,5 @@ const hebb_host host_services = {
     .for_each = team_for,
     .pack = pack_samples,
     .add_packed = add_packed,
+    .multiply_lower = multiply_lower,
 };

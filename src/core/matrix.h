@@ -24,6 +24,9 @@ void multiply(double *c, size_t stride, double keep, double scale, hebb_matrix a
 void multiply_alone(double *c, size_t stride, double keep, double scale, hebb_matrix a,
                     hebb_matrix b);
 
+/* c <- keep c + a'a on and below the diagonal, on this thread alone. The rest of c may change. */
+void multiply_lower(double *c, size_t stride, double keep, hebb_matrix a);
+
 /* c <- keep c + a'a, for a square c with no gaps, at about half the cost of `multiply`. */
 void multiply_gram(double *c, double keep, hebb_matrix a);
 

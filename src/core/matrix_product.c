@@ -46,6 +46,19 @@ void multiply(double *c, size_t stride, double keep, double scale, hebb_matrix a
         team_for(tiles, 0, multiply_tile, &(product){c, stride, keep, scale, a, b});
 }
 
+/* On AVX-512, strips that are multiplied in place beat BLAS's own routine. */
+void multiply_lower(double *c, size_t stride, double keep, hebb_matrix a)
+{
+    hebb_matrix turned = hebb_transposed(a);
+    if (a.columns > SMALL_GRAM && blas_in_use() != BLAS_AVX512) {
+        blas_lower_product((product){c, stride, keep, 1, turned, a});
+        return;
+    }
+    for (size_t r = 0; r < a.columns; r += SMALL_GRAM)
+        multiply_alone(c + r * stride, stride, keep, 1, some_rows(turned, r, SMALL_GRAM),
+                       some_columns(a, 0, r + SMALL_GRAM));
+}
+
 /* One band of the lower triangle and its mirror image. The longest bands go first. */
 static void gram_band(void *context, size_t index, void *)
 {
@@ -55,9 +68,7 @@ static void gram_band(void *context, size_t index, void *)
     double *rows = p->c + first * size;
     if (first > 0)
         multiply_alone(rows, size, p->keep, 1, band, some_columns(p->b, 0, first));
-    for (size_t r = 0; r < band.rows; r += SMALL_GRAM)
-        multiply_alone(rows + r * size + first, size, p->keep, 1, some_rows(band, r, SMALL_GRAM),
-                       some_columns(p->b, first, r + SMALL_GRAM));
+    multiply_lower(rows + first, size, p->keep, hebb_transposed(band));
 
     /* A few rows at a time, so that the lines that are read stay in the nearest cache. */
     for (size_t top = first, end = first + band.rows; top < end; top += HEBB_LANES)

@@ -30,6 +30,13 @@ static size_t padded(size_t n)
     return (n + 3) / 4 * 4;
 }
 
+/* Some columns of a matrix of `count` rows, as rows. */
+static hebb_matrix columns_of(const double *matrix, size_t count, size_t stride, size_t first,
+                              size_t end)
+{
+    return hebb_transposed(hebb_view(matrix + first, count, end - first, stride));
+}
+
 INLINED void correct_weights(const stretch *s, size_t sample, const double *px, double share)
 {
     const double *x = s->x + sample * s->n;
@@ -142,7 +149,7 @@ static void correct_strip(void *context, size_t index, void *)
     const stretch *s = context;
     size_t n = s->n, count = s->count, stride = s->panel->stride;
     if (index < strips(n)) {
-        shrink_p(s, strip_start(n, index));
+        shrink_p(s, (strips(n) - 1 - index) * STRIP); /* the longest first */
         return;
     }
     size_t first = (index - strips(n)) * STRIP, units = smaller(STRIP, s->m - first);

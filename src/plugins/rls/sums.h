@@ -65,58 +65,77 @@ static bool sums_fade(const hebb_setup *setup)
     return setup->parameters[FORGETTING] < 1 && sums_suit(setup);
 }
 
-/* The digest is the inputs, each faded by its age at the end of the batch. */
+/* The digest is the inputs, each faded by its age at the end of the batch. They follow again, faded
+ * half as much, for their products with themselves. */
 HEBB_VECTORISED static void sums_digest(const hebb_batch *batch)
 {
     if (!sums_fade(batch->setup))
         return;
     size_t n = batch->setup->source->inputs;
-    double *faded = batch->digest, share = 1;
+    double *faded = batch->digest, *half_faded = faded + batch->count * n, share = 1;
     for (size_t s = batch->count; s-- > 0;) {
+        double root = sqrt(share);
 #pragma omp simd
-        for (size_t j = s * n; j < (s + 1) * n; j++)
+        for (size_t j = s * n; j < (s + 1) * n; j++) {
             faded[j] = share * batch->inputs[j];
+            half_faded[j] = root * batch->inputs[j];
+        }
         share *= batch->setup->parameters[FORGETTING];
     }
 }
 
+constexpr size_t BAND = 2 * STRIP; /* rows of the sums in one task */
+
 typedef struct {
-    const hebb_batch *batch;
-    double *sums;
+    const hebb_host *host;
+    double *sums, keep;
+    hebb_matrix targets, faded, half_faded; /* a row for each sample */
 } summing;
 
-/* The sums of t x' come first, two strips to a task, since their rows are the longest. */
-static size_t target_tasks(size_t outputs)
+static hebb_matrix band_of(hebb_matrix all, size_t band)
 {
-    return (strips(outputs) + 1) / 2;
+    return hebb_view(all.data + band * BAND, all.rows, smaller(BAND, all.columns - band * BAND),
+                     all.row_step);
 }
 
-static void add_strip(void *context, size_t index, void *)
+/* The largest tasks come first: the bands of t x', those of x x' left of the diagonal, and then the
+ * squares on it. */
+static void add_band(void *context, size_t index, void *)
 {
     const summing *job = context;
-    const hebb_batch *batch = job->batch;
-    size_t n = batch->setup->source->inputs, m = batch->setup->source->outputs;
-    size_t count = batch->count;
-    const double *faded = sums_fade(batch->setup) ? batch->digest : batch->inputs;
-    double keep = pow(batch->setup->parameters[FORGETTING], (double)count);
-    if (index < target_tasks(m)) {
-        size_t first = index * 2 * STRIP, end = smaller(first + 2 * STRIP, m);
-        batch->host->multiply(job->sums + (n + first) * n, n, keep, 1,
-                              columns_of(batch->targets, count, m, first, end),
-                              hebb_view(faded, count, n, n));
-        return;
+    hebb_matrix x = job->half_faded;
+    size_t n = x.columns, bands = pieces(n, BAND),
+           target_bands = pieces(job->targets.columns, BAND);
+    if (index < target_bands) {
+        job->host->multiply(job->sums + (n + index * BAND) * n, n, job->keep, 1,
+                            hebb_transposed(band_of(job->targets, index)), job->faded);
+    } else if (index + 1 < target_bands + bands) {
+        size_t band = target_bands + bands - 1 - index;
+        job->host->multiply(job->sums + band * BAND * n, n, job->keep, 1,
+                            hebb_transposed(band_of(x, band)),
+                            hebb_view(x.data, x.rows, band * BAND, n));
+    } else {
+        size_t band = index + 1 - target_bands - bands;
+        job->host->multiply_lower(job->sums + band * BAND * (n + 1), n, job->keep,
+                                  band_of(x, band));
     }
-    size_t first = strip_start(n, index - target_tasks(m)), end = smaller(first + STRIP, n);
-    batch->host->multiply(job->sums + first * n, n, keep, 1,
-                          columns_of(batch->inputs, count, n, first, end),
-                          hebb_view(faded, count, end, n));
 }
 
 static void sums_update(const hebb_batch *batch, const hebb_panel *panel)
 {
-    size_t n = batch->setup->source->inputs;
-    share_out(batch->host, batch->count * n * (n + panel->units),
-              target_tasks(panel->units) + strips(n), add_strip, &(summing){batch, panel->state});
+    size_t n = batch->setup->source->inputs, m = panel->units, count = batch->count;
+    bool fades = sums_fade(batch->setup);
+    const double *faded = fades ? batch->digest : batch->inputs;
+    summing job = {
+        batch->host,
+        panel->state,
+        .keep = pow(batch->setup->parameters[FORGETTING], (double)count),
+        .targets = hebb_view(batch->targets, count, m, m),
+        .faded = hebb_view(faded, count, n, n),
+        .half_faded = hebb_view(fades ? faded + count * n : faded, count, n, n),
+    };
+    share_out(batch->host, count * n * (n + m), pieces(m, BAND) + 2 * pieces(n, BAND) - 1, add_band,
+              &job);
 }
 
 /* LAPACK reads by columns, and so sees an upper triangle, and the weights as right-hand sides. */
@@ -177,7 +196,7 @@ static hebb_memory sums_memory(const hebb_setup *setup)
 {
     size_t n = setup->source->inputs, m = setup->source->outputs;
     return (hebb_memory){.unit_state = n + n * n / m + 1,
-                         .digest = sums_fade(setup) ? sizeof(double) * HEBB_MAX_BATCH * n : 0,
+                         .digest = sums_fade(setup) ? sizeof(double) * 2 * HEBB_MAX_BATCH * n : 0,
                          .read_scratch = sizeof(double) * n * (n + 1)};
 }
 
