@@ -34,7 +34,7 @@ static bool is_above(const hebb_reading *now, double ridge, double least)
 static bool will_stay_clear(const hebb_reading *now)
 {
     const hebb_source *source = now->setup->source;
-    double samples = (double)source->samples, walk = sqrt(1 + samples / HEBB_MAX_BATCH);
+    double samples = (double)source->samples, walk = sqrt(1 + samples / (double)HEBB_MAX_BATCH);
     double span = fmin(samples, 2 * (double)larger(source->rows, now->seen));
     return is_above(now, now->setup->parameters[RIDGE] * span / samples,
                     1e6 * DBL_EPSILON * walk * span * (double)source->inputs);

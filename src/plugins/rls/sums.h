@@ -33,11 +33,13 @@ static uint64_t first_stretch(const hebb_source *source)
     return smaller(16 * source->inputs, source->samples);
 }
 
-/* The least ridge at which a run may start with sums, or INFINITY. */
+/* The least ridge at which a run may start with sums, or INFINITY. A run too short to fill every
+ * direction keeps more digits in the recursion. */
 static double ridge_for_sums(const hebb_setup *setup)
 {
     const hebb_source *source = setup->source;
-    if (setup->parameters[FORGETTING] < 1 && !stays_excited(setup))
+    if (source->samples < 2 * source->inputs ||
+        (setup->parameters[FORGETTING] < 1 && !stays_excited(setup)))
         return INFINITY;
     return CLEAR_OF_ROUNDING * (double)first_stretch(source) * source->top_eigenvalue;
 }
@@ -104,8 +106,8 @@ static void add_band(void *context, size_t index, void *)
 {
     const summing *job = context;
     hebb_matrix x = job->half_faded;
-    size_t n = x.columns, bands = pieces(n, BAND),
-           target_bands = pieces(job->targets.columns, BAND);
+    size_t n = x.columns, bands = pieces(n, BAND);
+    size_t target_bands = pieces(job->targets.columns, BAND);
     if (index < target_bands) {
         job->host->multiply(job->sums + (n + index * BAND) * n, n, job->keep, 1,
                             hebb_transposed(band_of(job->targets, index)), job->faded);
@@ -153,8 +155,7 @@ static void solve_strip(void *context, size_t index, void *)
     LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)rows, root, (int)n, weights, (int)n);
 }
 
-/* Leaves the Cholesky factor of A in the scratch, given each input's ridge after the room for it.
- */
+/* Leaves A's Cholesky factor in the scratch, given each input's ridge after the room for it. */
 static bool factor_with_ridges(const hebb_reading *reading)
 {
     size_t n = reading->setup->source->inputs;

@@ -40,8 +40,8 @@ HEBB_VECTORISED static void start_walk(walk *left, uint64_t seed, uint32_t rows,
 {
     for (uint32_t k = 0, count = (uint32_t)left->count; k < count;) {
         uint32_t key = (uint32_t)hash_word(seed, (first + k) / rows);
-        uint32_t place = (uint32_t)((first + k) % rows),
-                 end = k + (uint32_t)smaller(count - k, rows - place);
+        uint32_t place = (uint32_t)((first + k) % rows);
+        uint32_t end = k + (uint32_t)smaller(count - k, rows - place);
         for (; k < end; k++) {
             left->values[k] = place++;
             left->keys[k] = key;
