@@ -24,6 +24,18 @@ static inline size_t round_up(size_t value, size_t multiple)
     return pieces(value, multiple) * multiple;
 }
 
+static inline hebb_matrix some_rows(hebb_matrix m, size_t first, size_t most)
+{
+    m.data += first * m.row_step;
+    m.rows = smaller(most, m.rows - first);
+    return m;
+}
+
+static inline hebb_matrix some_columns(hebb_matrix m, size_t first, size_t most)
+{
+    return hebb_transposed(some_rows(hebb_transposed(m), first, most));
+}
+
 /* A helper that is compiled into each clone of a HEBB_VECTORISED function. */
 #define INLINED __attribute__((always_inline)) static inline
 

@@ -5,18 +5,6 @@
 #include "core/memory.h"
 #include <hebbsim/rule.h>
 
-static inline hebb_matrix some_rows(hebb_matrix m, size_t first, size_t most)
-{
-    m.data += first * m.row_step;
-    m.rows = smaller(most, m.rows - first);
-    return m;
-}
-
-static inline hebb_matrix some_columns(hebb_matrix m, size_t first, size_t most)
-{
-    return hebb_transposed(some_rows(hebb_transposed(m), first, most));
-}
-
 /* c <- keep c + scale a b, where the rows of c are `stride` apart. Idle threads help. */
 void multiply(double *c, size_t stride, double keep, double scale, hebb_matrix a, hebb_matrix b);
 

@@ -30,13 +30,6 @@ static size_t padded(size_t n)
     return (n + 3) / 4 * 4;
 }
 
-/* Some columns of a matrix of `count` rows, as rows. */
-static hebb_matrix columns_of(const double *matrix, size_t count, size_t stride, size_t first,
-                              size_t end)
-{
-    return hebb_transposed(hebb_view(matrix + first, count, end - first, stride));
-}
-
 INLINED void correct_weights(const stretch *s, size_t sample, const double *px, double share)
 {
     const double *x = s->x + sample * s->n;
@@ -133,9 +126,9 @@ static void shrink_p(const stretch *s, size_t first)
 {
     size_t n = s->n, stride = s->stride, end = smaller(first + STRIP, n);
     double *p = s->p;
+    hebb_matrix roots = hebb_view(s->roots, s->count, end, n);
     s->host->multiply(p + first * stride, stride, 1, -1,
-                      columns_of(s->roots, s->count, n, first, end),
-                      hebb_view(s->roots, s->count, end, n));
+                      hebb_transposed(some_columns(roots, first, STRIP)), roots);
     for (size_t top = first; top < end; top += HEBB_LANES) {
         size_t bottom = smaller(top + HEBB_LANES, end);
         for (size_t j = 0; j < bottom; j++)
@@ -157,7 +150,7 @@ static void correct_strip(void *context, size_t index, void *)
     s->host->multiply(surprises, STRIP, 0, 1, hebb_view(s->inverse, count, count, MOST_BLOCK),
                       hebb_view(s->errors + first, count, units, s->m));
     s->host->multiply(s->panel->weights + first * stride, stride, 1, 1,
-                      columns_of(surprises, count, STRIP, 0, units),
+                      hebb_transposed(hebb_view(surprises, count, units, STRIP)),
                       hebb_view(s->roots, count, n, n));
 }
 
@@ -168,7 +161,8 @@ static void step_as_block(stretch *s)
     hebb_matrix xp = hebb_view(s->xp, count, n, n);
     share_out(s->host, count * n * (n + s->m), tasks, project_strip, s);
     memset(s->inverse, 0, sizeof(double) * count * MOST_BLOCK);
-    s->host->multiply(s->inverse, MOST_BLOCK, 1, 1, xp, columns_of(s->x, count, n, 0, n));
+    s->host->multiply(s->inverse, MOST_BLOCK, 1, 1, xp,
+                      hebb_transposed(hebb_view(s->x, count, n, n)));
     rls_invert_root(s);
     s->host->multiply(s->roots, n, 0, 1, hebb_view(s->inverse, count, count, MOST_BLOCK), xp);
     share_out(s->host, count * n * (n + s->m), tasks, correct_strip, s);

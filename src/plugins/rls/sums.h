@@ -94,12 +94,6 @@ typedef struct {
     hebb_matrix targets, faded, half_faded; /* a row for each sample */
 } summing;
 
-static hebb_matrix band_of(hebb_matrix all, size_t band)
-{
-    return hebb_view(all.data + band * BAND, all.rows, smaller(BAND, all.columns - band * BAND),
-                     all.row_step);
-}
-
 /* The largest tasks come first: the bands of t x', those of x x' left of the diagonal, and then the
  * squares on it. */
 static void add_band(void *context, size_t index, void *)
@@ -109,17 +103,18 @@ static void add_band(void *context, size_t index, void *)
     size_t n = x.columns, bands = pieces(n, BAND);
     size_t target_bands = pieces(job->targets.columns, BAND);
     if (index < target_bands) {
-        job->host->multiply(job->sums + (n + index * BAND) * n, n, job->keep, 1,
-                            hebb_transposed(band_of(job->targets, index)), job->faded);
+        size_t first = index * BAND;
+        job->host->multiply(job->sums + (n + first) * n, n, job->keep, 1,
+                            hebb_transposed(some_columns(job->targets, first, BAND)), job->faded);
     } else if (index + 1 < target_bands + bands) {
-        size_t band = target_bands + bands - 1 - index;
-        job->host->multiply(job->sums + band * BAND * n, n, job->keep, 1,
-                            hebb_transposed(band_of(x, band)),
-                            hebb_view(x.data, x.rows, band * BAND, n));
+        size_t first = (target_bands + bands - 1 - index) * BAND;
+        job->host->multiply(job->sums + first * n, n, job->keep, 1,
+                            hebb_transposed(some_columns(x, first, BAND)),
+                            some_columns(x, 0, first));
     } else {
-        size_t band = index + 1 - target_bands - bands;
-        job->host->multiply_lower(job->sums + band * BAND * (n + 1), n, job->keep,
-                                  band_of(x, band));
+        size_t first = (index + 1 - target_bands - bands) * BAND;
+        job->host->multiply_lower(job->sums + first * n + first, n, job->keep,
+                                  some_columns(x, first, BAND));
     }
 }
 
