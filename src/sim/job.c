@@ -117,11 +117,8 @@ static job *describe(const experiment *of, size_t group, size_t pair, hebb_error
     pooled_source *entry = self->group->members[0]->source;
     const run_plan *plan = group_run(self->group);
     self->source = pool_borrow(of->sources, entry, self->group->measures, error);
-    if (self->source) {
-        self->facts = self->source->facts;
-        self->facts.samples = plan->samples;
-        self->facts.checkpoints = plan->checkpoints;
-    }
+    if (self->source)
+        self->facts = run_facts(plan, self->source->facts);
     if (!self->source || !fit_learners(self, error)) {
         job_close(self);
         return nullptr;

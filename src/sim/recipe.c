@@ -92,9 +92,7 @@ static bool read_with_source(experiment *self, settings_view *view, const source
     of->advice = from->advice;
     of->baseline = from->baseline;
     of->details = from->details;
-    of->facts = from->facts;
-    of->facts.samples = of->plan.samples;
-    of->facts.checkpoints = of->plan.checkpoints;
+    of->facts = run_facts(&of->plan, from->facts);
     of->target = setting_number(view, "run.target");
     of->save = (saving)setting_number(view, "run.save_weights");
     self->fingerprint = hash_word(self->fingerprint, from->fingerprint);

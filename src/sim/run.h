@@ -40,4 +40,12 @@ typedef struct source source;
 bool run_plan_read(settings_view *view, const source *from, const hebb_traits *traits,
                    run_plan *plan, hebb_error *error);
 
+/* A source's facts, as a rule sees them in this run. */
+static inline hebb_source run_facts(const run_plan *plan, hebb_source facts)
+{
+    facts.samples = plan->samples;
+    facts.checkpoints = plan->checkpoints;
+    return facts;
+}
+
 #endif
