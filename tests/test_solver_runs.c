@@ -81,7 +81,7 @@ static void check_rls_against_pseudoinverse(size_t epochs, const char *shuffle)
 }
 
 /* Sums alone would fill the open direction with their rounding, up to the size of the weights. */
-TEST(rls_keeps_the_least_norm_on_dependent_columns_however_long_it_runs)
+TEST(rls_keeps_the_least_norm_on_dependent_columns_for_a_thousand_epochs)
 {
     static const double units[] = {1, 1e5}; /* of a column that is not among them */
     for (size_t k = 0; k < COUNT_OF(units); k++) {

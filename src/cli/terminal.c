@@ -6,8 +6,9 @@
 #include "sim/findings.h"
 #include <string.h>
 
-constexpr size_t MOST_TASKS =
-    2 * (size_t)METRIC_COUNT; /* each kind of values with each lead metric */
+/* Each kind of values with each lead metric. */
+constexpr size_t MOST_TASKS = 2 * (size_t)METRIC_COUNT;
+
 constexpr size_t REMARK_SIZE = 1024;
 constexpr size_t KINDS = UNDETERMINED + 1; /* of remark: one for each verdict */
 constexpr size_t NO_REMARK = KINDS;
