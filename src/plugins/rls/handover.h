@@ -5,7 +5,7 @@
 #define PLUGINS_RLS_HANDOVER_H
 
 #include "recursion.h"
-#include "sums.h"
+#include "solve.h"
 
 static bool may_hand_over(const hebb_source *source)
 {

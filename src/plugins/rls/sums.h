@@ -7,7 +7,6 @@
 
 #include "common.h"
 #include <float.h>
-#include <lapacke.h>
 
 /* A part of an entry of A that is below this share of it is too near its rounding to be trusted. */
 constexpr double CLEAR_OF_ROUNDING = 1e4 * DBL_EPSILON;
@@ -135,65 +134,12 @@ static void sums_update(const hebb_batch *batch, const hebb_panel *panel)
               &job);
 }
 
-/* LAPACK reads by columns, and so sees an upper triangle, and the weights as right-hand sides. */
-static void solve_strip(void *context, size_t index, void *)
-{
-    const hebb_reading *reading = context;
-    size_t n = reading->setup->source->inputs, first = index * STRIP;
-    size_t rows = smaller(STRIP, reading->setup->source->outputs - first);
-    double *weights = reading->weights + first * n;
-    const double *sums = reading->unit_state + (n + first) * n;
-    const double *root = reading->scratch, *ridges = root + n * n;
-    for (size_t i = 0; i < rows; i++)
-        for (size_t j = 0; j < n; j++)
-            weights[i * n + j] = ridges[j] * weights[i * n + j] + sums[i * n + j];
-    LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)rows, root, (int)n, weights, (int)n);
-}
-
-/* Leaves A's Cholesky factor in the scratch, given each input's ridge after the room for it. */
-static bool factor_with_ridges(const hebb_reading *reading)
-{
-    size_t n = reading->setup->source->inputs;
-    double *root = reading->scratch, *ridges = root + n * n;
-    LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)n, reading->unit_state, (int)n, root,
-                        (int)n);
-    for (size_t j = 0; j < n; j++)
-        root[j * n + j] += ridges[j];
-    return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (int)n, root, (int)n) == 0;
-}
-
-/* Each input's ridge is at least `share` of its sum of squares. Returns whether every pivot is
- * clear of rounding. */
-static bool factor(const hebb_reading *reading, double share)
-{
-    size_t n = reading->setup->source->inputs;
-    const double *sums = reading->unit_state;
-    double *root = reading->scratch, *ridges = root + n * n;
-    const double *values = reading->setup->parameters;
-    double ridge = values[RIDGE] * pow(values[FORGETTING], (double)reading->seen);
-    for (size_t j = 0; j < n; j++)
-        ridges[j] = fmax(ridge, share * sums[j * n + j]);
-    bool clear = factor_with_ridges(reading);
-    for (size_t j = 0; clear && j < n; j++)
-        clear = root[j * n + j] * root[j * n + j] >= CLEAR_OF_ROUNDING / 2 * sums[j * n + j];
-    return clear;
-}
-
-/* Where the samples leave a direction open and rounding has lost the ridge, a larger one stands in.
- */
-static void sums_read(hebb_reading reading)
-{
-    if (!factor(&reading, 0) && !factor(&reading, CLEAR_OF_ROUNDING))
-        *(double *)reading.scratch = NAN; /* the sums overflowed, and the weights should say so */
-    reading.host->for_each(strips(reading.setup->source->outputs), 0, solve_strip, &reading);
-}
-
 static hebb_memory sums_memory(const hebb_setup *setup)
 {
     size_t n = setup->source->inputs, m = setup->source->outputs;
     return (hebb_memory){.unit_state = n + n * n / m + 1,
                          .digest = sums_fade(setup) ? sizeof(double) * 2 * HEBB_MAX_BATCH * n : 0,
-                         .read_scratch = sizeof(double) * n * (n + 1)};
+                         .read_scratch = sizeof(double) * 2 * n * (n + 1)};
 }
 
 #endif

@@ -1,0 +1,85 @@
+/* From the sums to the weights. The scratch holds A's Cholesky factor, each input's ridge, and then
+ * as much again for any open directions. */
+#ifndef PLUGINS_RLS_SOLVE_H
+#define PLUGINS_RLS_SOLVE_H
+
+#include "open_directions.h"
+#include "sums.h"
+
+typedef struct {
+    const hebb_reading *reading;
+    hebb_matrix open; /* directions in which the weights stay as they started */
+} solving;
+
+/* LAPACK reads by columns, and so sees an upper triangle, and the weights as right-hand sides. */
+static void solve_strip(void *context, size_t index, void *parts)
+{
+    const hebb_reading *reading = ((const solving *)context)->reading;
+    hebb_matrix open = ((const solving *)context)->open;
+    size_t n = reading->setup->source->inputs, first = index * STRIP;
+    size_t rows = smaller(STRIP, reading->setup->source->outputs - first);
+    double *weights = reading->weights + first * n;
+    const double *sums = reading->unit_state + (n + first) * n;
+    const double *root = reading->scratch, *ridges = root + n * n;
+    hebb_matrix w = hebb_view(weights, rows, n, n);
+    if (open.rows > 0)
+        reading->host->multiply(parts, open.rows, 0, 1, w, hebb_transposed(open));
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = 0; j < n; j++)
+            weights[i * n + j] = ridges[j] * weights[i * n + j] + sums[i * n + j];
+    LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)rows, root, (int)n, weights, (int)n);
+    if (open.rows > 0) {
+        reading->host->multiply(parts, open.rows, 1, -1, w, hebb_transposed(open));
+        reading->host->multiply(weights, n, 1, 1, hebb_view(parts, rows, open.rows, open.rows),
+                                open);
+    }
+}
+
+/* With the ridges that are in the scratch. */
+static bool factor_with_ridges(const hebb_reading *reading)
+{
+    size_t n = reading->setup->source->inputs;
+    double *root = reading->scratch, *ridges = root + n * n;
+    LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)n, reading->unit_state, (int)n, root,
+                        (int)n);
+    for (size_t j = 0; j < n; j++)
+        root[j * n + j] += ridges[j];
+    return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (int)n, root, (int)n) == 0;
+}
+
+/* Each input's ridge is at least `share` of its sum of squares. Returns whether every pivot is
+ * clear of rounding. */
+static bool factor(const hebb_reading *reading, double share)
+{
+    size_t n = reading->setup->source->inputs;
+    const double *sums = reading->unit_state;
+    double *root = reading->scratch, *ridges = root + n * n;
+    const double *values = reading->setup->parameters;
+    double ridge = values[RIDGE] * pow(values[FORGETTING], (double)reading->seen);
+    for (size_t j = 0; j < n; j++)
+        ridges[j] = fmax(ridge, share * sums[j * n + j]);
+    bool clear = factor_with_ridges(reading);
+    for (size_t j = 0; clear && j < n; j++)
+        clear = root[j * n + j] * root[j * n + j] >= CLEAR_OF_ROUNDING / 2 * sums[j * n + j];
+    return clear;
+}
+
+/* Where the samples leave a direction open and rounding has lost the ridge, a larger one stands in.
+ */
+static void sums_read(hebb_reading reading)
+{
+    size_t n = reading.setup->source->inputs;
+    double *root = reading.scratch;
+    solving job = {&reading, .open = {}};
+    if (!factor(&reading, 0)) {
+        if (factor(&reading, CLEAR_OF_ROUNDING))
+            job.open = open_directions((factored){reading.host, n, root, root + n * n},
+                                       root + n * (n + 1));
+        else
+            *root = NAN; /* the sums overflowed, and the weights should say so */
+    }
+    reading.host->for_each(strips(reading.setup->source->outputs),
+                           sizeof(double) * STRIP * job.open.rows, solve_strip, &job);
+}
+
+#endif
