@@ -91,6 +91,29 @@ TEST(rls_keeps_the_least_norm_on_dependent_columns_for_a_thousand_epochs)
     }
 }
 
+/* The third input is the sum of the first two, which are so large that rounding loses the ridge. */
+TEST(rls_keeps_its_starting_weights_in_a_direction_that_large_columns_leave_open)
+{
+    constexpr size_t ROWS = 500;
+    const double *r = random_matrix(ROWS, 3, 9);
+    const char *text = "";
+    for (size_t k = 0; k < ROWS; k++, r += 3) {
+        double a = round(1e5 * r[0]), b = round(1e5 * r[1]), small = round(100 * r[2]) / 100;
+        text = test_format("%s%.0f,%.0f,%.0f,%.2f,%.2f\n", text, a, b, a + b, small, 3 * a + small);
+    }
+    write_text("t.csv", text);
+    write_text("start.csv", "2,2,-2,0\n");
+    for (size_t epochs = 1; epochs <= 1000; epochs *= 1000) {
+        REQUIRE_DONE(run_hebbsim("--plugin=rls --force " QUIETLY "--set data.inputs=t.csv "
+                                 "--set data.target_columns=5 --set data.epochs=%zu "
+                                 "--set run.initial_weights=start.csv",
+                                 epochs));
+        /* The fit of least norm is (2, -1, 1, 1), and the start lies wholly in the open direction.
+         */
+        CHECK_ALL_NEAR(read_npy("out/rls/weights.npy").values, ((double[]){4, 1, -1, 1}), 4, 1e-5);
+    }
+}
+
 TEST(rls_is_exact_on_a_file_whether_an_input_speaks_early_or_late)
 {
     for (size_t silent_rows = 0; silent_rows <= 400; silent_rows += 400) {

@@ -64,6 +64,14 @@ static bool factor(const hebb_reading *reading, double share)
     return clear;
 }
 
+/* Early in a run most directions are open, and finding them at each checkpoint would cost ten times
+ * the run. The fit to the samples seen is right either way. */
+static bool is_early(const hebb_reading *reading)
+{
+    const hebb_source *source = reading->setup->source;
+    return reading->seen < smaller(source->inputs, source->samples);
+}
+
 /* Where the samples leave a direction open and rounding has lost the ridge, a larger one stands in.
  */
 static void sums_read(hebb_reading reading)
@@ -72,11 +80,11 @@ static void sums_read(hebb_reading reading)
     double *root = reading.scratch;
     solving job = {&reading, .open = {}};
     if (!factor(&reading, 0)) {
-        if (factor(&reading, CLEAR_OF_ROUNDING))
+        if (!factor(&reading, CLEAR_OF_ROUNDING))
+            *root = NAN; /* the sums overflowed, and the weights should say so */
+        else if (!is_early(&reading))
             job.open = open_directions((factored){reading.host, n, root, root + n * n},
                                        root + n * (n + 1));
-        else
-            *root = NAN; /* the sums overflowed, and the weights should say so */
     }
     reading.host->for_each(strips(reading.setup->source->outputs),
                            sizeof(double) * STRIP * job.open.rows, solve_strip, &job);
