@@ -22,7 +22,7 @@ static size_t handover_mark(const hebb_source *source)
 static bool is_above(const hebb_reading *now, double ridge, double least)
 {
     const hebb_source *source = now->setup->source;
-    double *ridges = (double *)now->scratch + source->inputs * source->inputs;
+    double *ridges = room_of(now).ridges;
     for (size_t j = 0; j < source->inputs; j++)
         ridges[j] = ridge - least * source->mean_square[j];
     return factor_with_ridges(now);
@@ -50,7 +50,7 @@ static bool can_be_inverted(const hebb_reading *now)
 static void hand_over(const hebb_reading *now, double *state)
 {
     size_t n = now->setup->source->inputs;
-    double *inverse = now->scratch;
+    double *inverse = room_of(now).root;
     sums_read(*now);
     LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'U', (int)n, inverse, (int)n);
     memset(state, 0, sizeof(double) * n * padded(n));

@@ -134,12 +134,4 @@ static void sums_update(const hebb_batch *batch, const hebb_panel *panel)
               &job);
 }
 
-static hebb_memory sums_memory(const hebb_setup *setup)
-{
-    size_t n = setup->source->inputs, m = setup->source->outputs;
-    return (hebb_memory){.unit_state = n + n * n / m + 1,
-                         .digest = sums_fade(setup) ? sizeof(double) * 2 * HEBB_MAX_BATCH * n : 0,
-                         .read_scratch = sizeof(double) * 2 * n * (n + 1)};
-}
-
 #endif
